@@ -1,0 +1,51 @@
+CREATE TABLE component_ids (
+    uuid         TEXT      NOT NULL PRIMARY KEY,
+    component_id TEXT      NOT NULL,
+    last_used    TIMESTAMP NOT NULL,
+    lifespan     TEXT      NOT NULL,
+    deadline     TIMESTAMP,
+    user_ids     TEXT,
+    role_ids     TEXT,
+    single_use   BOOLEAN,
+    group_name   TEXT,
+    claim        TEXT
+);
+
+-- Lifespan, kind, idle since: one index serves the sweep and the list of kinds.
+-- Queries must repeat these expressions exactly (componentstore/dialect.go).
+CREATE INDEX component_ids_idle ON component_ids (
+    lifespan,
+    substr(component_id, 1, instr(component_id, ':') - 1),
+    max(coalesce(julianday(last_used), julianday(substr(last_used, 1, 19))), coalesce(julianday(deadline), 0))
+);
+CREATE INDEX component_ids_deadline ON component_ids (julianday(deadline)) WHERE deadline IS NOT NULL;
+CREATE INDEX component_ids_group ON component_ids (group_name) WHERE group_name IS NOT NULL;
+
+-- The messages that show each ID.
+CREATE TABLE component_messages (
+    uuid       TEXT   NOT NULL,
+    message_id BIGINT NOT NULL,
+    channel_id BIGINT,
+    guild_id   BIGINT,
+    token      TEXT,
+    PRIMARY KEY (uuid, message_id)
+) WITHOUT ROWID;
+CREATE INDEX component_messages_message ON component_messages (message_id);
+CREATE INDEX component_messages_channel ON component_messages (channel_id) WHERE channel_id IS NOT NULL;
+CREATE INDEX component_messages_guild ON component_messages (guild_id) WHERE guild_id IS NOT NULL;
+
+-- Recent removals, numbered without gaps. Caches and removal listeners follow this log.
+CREATE TABLE component_removals (
+    seq          INTEGER   NOT NULL PRIMARY KEY,
+    uuid         TEXT      NOT NULL,
+    component_id TEXT      NOT NULL,
+    reason       TEXT      NOT NULL,
+    removed_at   TIMESTAMP NOT NULL
+);
+
+-- How far each removal listener has come in the log.
+CREATE TABLE component_listeners (
+    listener INTEGER NOT NULL PRIMARY KEY,
+    seq      BIGINT  NOT NULL,
+    claim    TEXT
+);
