@@ -1,0 +1,180 @@
+// Package shards keeps a bot connected to Discord's gateway and hands over each
+// event as raw JSON. disgo speaks the protocol on each connection; this package
+// decides which shards to hold, when to connect and whether to resume.
+package shards
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/disgoorg/disgo/gateway"
+	"github.com/disgoorg/disgo/rest"
+	"golang.org/x/sync/semaphore"
+)
+
+// standbyAfter is how long a replica competes for a shard before it concludes
+// that another replica holds it.
+const standbyAfter = 2 * time.Second
+
+// Cluster coordinates replicas. *cluster.Cluster satisfies it.
+type Cluster interface {
+	// Lead runs fn whenever this process is the only holder of name, until ctx
+	// ends or fn returns by itself.
+	Lead(ctx context.Context, name string, fn func(ctx context.Context))
+	// Lock waits until this caller is the only holder of name.
+	Lock(ctx context.Context, name string) (unlock func(), err error)
+}
+
+// Config says which shards to run and where their events go.
+type Config struct {
+	Token   string
+	Rest    rest.Client
+	Intents gateway.Intents
+	Count   int   // shards in all; zero follows Discord's advice
+	IDs     []int // those that this process may hold; none means all
+	Cluster Cluster
+	Log     *slog.Logger // nil means slog.Default
+
+	// Deliver gets every dispatch, READY and RESUMED included, and may keep
+	// data. It runs on the shard's read loop, so it must not block, and
+	// different shards call it concurrently.
+	Deliver func(event gateway.EventType, data []byte)
+}
+
+// A Manager runs the shards of one process.
+type Manager struct {
+	cfg       Config
+	advisor   *advisor
+	gate      *identifyGate
+	readiness readiness
+}
+
+// New returns a Manager that does nothing until it is run.
+func New(cfg Config) *Manager {
+	cfg.Log = cmp.Or(cfg.Log, slog.Default())
+	advisor := &advisor{api: rest.NewGateway(cfg.Rest), log: cfg.Log, asking: semaphore.NewWeighted(1)}
+	return &Manager{cfg: cfg, advisor: advisor, gate: newIdentifyGate(cfg.Cluster, advisor, cfg.Log)}
+}
+
+// Ready reports whether the Manager is running and every shard that it holds is
+// connected. A replica that stands by, holding none, is ready.
+func (m *Manager) Ready() bool { return m.readiness.ready() }
+
+// Run keeps the shards connected until ctx ends, and then returns nil. It gives
+// up only if retrying cannot help; when Discord has refused the bot, the error
+// is a [*FatalError]. Deliver is not called after Run has returned.
+func (m *Manager) Run(ctx context.Context) error {
+	err := m.run(ctx)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (m *Manager) run(ctx context.Context) error {
+	if err := checkShards(m.cfg.Count, m.cfg.IDs); err != nil {
+		return err
+	}
+	// Even a replica that will stand by should find out now that its token is wrong.
+	if _, err := m.advisor.await(ctx); err != nil {
+		return err
+	}
+	starting := m.readiness.hold()
+	m.readiness.running.Store(true)
+	defer m.readiness.running.Store(false)
+	if m.cfg.Count > 0 {
+		return m.runShards(ctx, m.cfg.Count, starting)
+	}
+	// Replicas that each took Discord's advice at a different time could disagree
+	// on the count, so one replica chooses it and holds all the shards.
+	return m.lead(ctx, "gateway", starting, m.runAdvisedShards)
+}
+
+func checkShards(count int, ids []int) error {
+	if count < 0 || count == 0 && len(ids) > 0 {
+		return errors.New("set SHARD_COUNT to the number of shards in all, or unset both it and SHARD_IDS")
+	}
+	for _, id := range ids {
+		if id < 0 || id >= count {
+			return fmt.Errorf("SHARD_IDS has %d, but with SHARD_COUNT=%d the shards are 0 to %d", id, count, count-1)
+		}
+	}
+	return nil
+}
+
+// runAdvisedShards runs as many shards as Discord advises, and starts over with
+// more when the bot has outgrown them.
+func (m *Manager) runAdvisedShards(ctx context.Context, starting *hold) error {
+	advice, err := m.advisor.await(ctx)
+	if err != nil {
+		return err
+	}
+	for {
+		count := advice.Shards
+		refusal := m.runShards(ctx, count, starting)
+		if fatal, ok := errors.AsType[*FatalError](refusal); !ok || fatal.Code != gateway.CloseEventCodeShardingRequired.Code {
+			return refusal
+		}
+		starting.set(true)
+		m.advisor.forget()
+		if advice, err = m.advisor.await(ctx); err != nil {
+			return err
+		}
+		if advice.Shards <= count {
+			return refusal
+		}
+		m.cfg.Log.InfoContext(ctx, "Discord requires more shards; reconnecting", "shards", advice.Shards)
+	}
+}
+
+// runShards runs this process's share of count shards until ctx ends or one of
+// them fails for good. It releases starting once the shards answer for readiness.
+func (m *Manager) runShards(ctx context.Context, count int, starting *hold) error {
+	ids := slices.Compact(slices.Sorted(slices.Values(m.cfg.IDs)))
+	if len(ids) == 0 {
+		for id := range count {
+			ids = append(ids, id)
+		}
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var running sync.WaitGroup
+	for _, id := range ids {
+		competing := m.readiness.hold()
+		running.Go(func() {
+			fail(m.lead(ctx, fmt.Sprintf("gateway/shard/%d/%d", id, count), competing, func(ctx context.Context, offline *hold) error {
+				s := shard{Manager: m, id: id, count: count, offline: offline, log: m.cfg.Log.With("shard", id)}
+				return s.run(ctx)
+			}))
+		})
+	}
+	starting.set(false)
+	running.Wait()
+	return context.Cause(ctx)
+}
+
+// lead runs fn whenever this process holds name, until ctx ends or fn fails by
+// itself. fn starts with a hold on readiness, and competing is released once
+// that hold exists or this replica is standing by.
+func (m *Manager) lead(ctx context.Context, name string, competing *hold, fn func(context.Context, *hold) error) error {
+	standby := time.AfterFunc(standbyAfter, func() { competing.set(false) })
+	defer standby.Stop()
+	defer competing.set(false)
+	var failure error
+	m.cfg.Cluster.Lead(ctx, name, func(ctx context.Context) {
+		offline := m.readiness.hold()
+		defer offline.set(false)
+		standby.Stop()
+		competing.set(false)
+		if err := fn(ctx, offline); ctx.Err() == nil {
+			failure = err
+		}
+	})
+	return cmp.Or(failure, ctx.Err(), errors.New("the gateway stopped because coordination between replicas ended"))
+}
