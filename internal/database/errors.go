@@ -1,0 +1,72 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/uptrace/bun/driver/pgdriver"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// Unavailable reports whether an error from the database means "try again" rather than a bug:
+// it was busy, full, out of reach or too slow.
+func Unavailable(err error) bool {
+	switch sqliteCode(err) {
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_NOMEM,
+		sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_INTERRUPT:
+		return true
+	}
+	state := postgresState(err)
+	for _, prefix := range transientStates {
+		if strings.HasPrefix(state, prefix) {
+			return true
+		}
+	}
+	for _, target := range transientErrors {
+		if errors.Is(err, target) {
+			return true
+		}
+	}
+	_, network := errors.AsType[*net.OpError](err)
+	return network
+}
+
+// ErrUnavailable, when wrapped, makes an error count as Unavailable.
+var ErrUnavailable = errors.New("the database is unavailable")
+
+var transientErrors = []error{
+	ErrUnavailable, context.DeadlineExceeded, driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF,
+}
+
+// transientStates are prefixes of SQLSTATE codes.
+var transientStates = []string{
+	"08",    // connection exception
+	"25006", // read-only, as a server is during a failover
+	"25P03", // idle in a transaction for too long
+	"40001", // serialization failure
+	"40P01", // deadlock
+	"53",    // out of disk, memory or connections
+	"55P03", // lock not available
+	"57",    // cancelled, shutting down or starting up
+	"58",    // I/O error
+}
+
+// sqliteCode returns the primary result code of err, or 0.
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
+}
+
+// postgresState returns the SQLSTATE of err, or "".
+func postgresState(err error) string {
+	failure, _ := errors.AsType[pgdriver.Error](err)
+	return failure.Field('C')
+}

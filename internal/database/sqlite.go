@@ -1,0 +1,138 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect/sqlitedialect"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+const (
+	// busyTimeout is how long a write waits for another process's.
+	busyTimeout = 5 * time.Second
+	// maxReaders is a ceiling: connections are opened only when all others are in use.
+	maxReaders = 16
+
+	// The time options make a time.Time bound outside bun compare correctly with one that bun wrote.
+	commonOptions = "&_pragma=foreign_keys(1)&_time_format=sqlite&_timezone=UTC"
+	writerOptions = "&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)"
+	readerOptions = "&_pragma=query_only(1)&_pragma=cache_size(-512)"
+)
+
+// pathOfFileURL takes what follows "file:" or "sqlite:". Options are dropped: they are ours to choose.
+func pathOfFileURL(rest string) (string, error) {
+	escaped, options, _ := strings.Cut(strings.TrimPrefix(rest, "//"), "?")
+	if strings.Contains(options, "mode=memory") {
+		return ":memory:", nil
+	}
+	path, err := url.PathUnescape(escaped)
+	if err != nil {
+		return "", fmt.Errorf("the database URL has an %w; write %% as %%25, or give the SQLite file's plain path", err)
+	}
+	if drive := strings.TrimPrefix(path, "/"); filepath.VolumeName(drive) != "" {
+		return drive, nil
+	}
+	return path, nil
+}
+
+func fileAt(path string) (location, error) {
+	switch strings.TrimPrefix(path, "/") {
+	case "":
+		return location{}, errors.New("no database is named; " + urlAdvice)
+	case ":memory:":
+		return location{}, errors.New("a database in memory would lose every button at exit; " + urlAdvice)
+	}
+	absolute, err := filepath.Abs(path)
+	return location{file: absolute}, err
+}
+
+func openSQLite(ctx context.Context, path string) (*bun.DB, error) {
+	if err := createPrivately(path); err != nil {
+		return nil, err
+	}
+	uri := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: fmt.Sprintf("mode=rw&_busy_timeout=%d%s", busyTimeout.Milliseconds(), commonOptions),
+	}
+	pool := sql.OpenDB(&sqliteConnector{
+		writer:  newSQLitePool(uri.String()+writerOptions, 1),
+		readers: newSQLitePool(uri.String()+readerOptions, maxReaders),
+	})
+	pool.SetMaxIdleConns(64) // sessions, which hold nothing while idle
+	if err := enableWAL(ctx, pool); err != nil {
+		_ = pool.Close()
+		return nil, explainSQLite(path, err)
+	}
+	return bun.NewDB(pool, sqlitedialect.New()), nil
+}
+
+// creating keeps a new file from SQLite until our descriptor is closed: closing one drops all of a process's POSIX locks.
+var creating sync.Mutex
+
+// createPrivately makes an empty file unless there is one. SQLite gives its side files the same mode.
+func createPrivately(path string) error {
+	creating.Lock()
+	defer creating.Unlock()
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return fmt.Errorf("%s is a folder; set DATABASE_URL to a file in it, such as %s", path, filepath.Join(path, "bot.db"))
+	case err == nil && info.Size() == 1: // SQLite would take this for an empty database and overwrite it
+		return notSQLite(path)
+	case errors.Is(err, fs.ErrNotExist):
+		if err = os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			break
+		}
+		var file io.Closer
+		if file, err = os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+			err = file.Close()
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot create the SQLite database (%w); set DATABASE_URL to a path that this user may write", err)
+	}
+	return nil
+}
+
+// enableWAL also proves that the file is a database with a readable schema.
+func enableWAL(ctx context.Context, pool *sql.DB) error {
+	// When two processes switch a new file at once, one is told "busy" without waiting.
+	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
+		_, err := pool.ExecContext(ctx, "SELECT count(*) FROM sqlite_schema; PRAGMA journal_mode = WAL")
+		if sqliteCode(err) != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+func notSQLite(path string) error {
+	return fmt.Errorf("%s is not a SQLite database and was left as it is; restore it from a backup, or set DATABASE_URL to another path", path)
+}
+
+func explainSQLite(path string, err error) error {
+	var advice string
+	switch sqliteCode(err) {
+	case sqlite3.SQLITE_NOTADB:
+		return notSQLite(path)
+	case sqlite3.SQLITE_CORRUPT:
+		advice = "it is corrupt and was left as it is, so restore it from a backup"
+	case sqlite3.SQLITE_BUSY:
+		advice = "it is locked, so close the program that is using it"
+	default:
+		advice = "check that its disk has room and that this user may write the file and its folder"
+	}
+	return fmt.Errorf("cannot open the SQLite database %s (%w); %s", path, err, advice)
+}

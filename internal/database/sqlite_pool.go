@@ -1,0 +1,155 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"modernc.org/sqlite"
+)
+
+const (
+	// queueTimeout turns a goroutine that waits for its own transaction into an error instead of a hang.
+	queueTimeout  = 2 * busyTimeout
+	maxStatements = 64
+)
+
+// driverConn is what connections of both drivers can do.
+type driverConn interface {
+	driver.Conn
+	driver.ConnBeginTx
+	driver.ConnPrepareContext
+	driver.ExecerContext
+	driver.QueryerContext
+	driver.Validator
+}
+
+// driverStmt is what statements of both drivers can do.
+type driverStmt interface {
+	driver.Stmt
+	driver.StmtExecContext
+	driver.StmtQueryContext
+}
+
+// sqliteConn is a real connection with the statements that were prepared on it.
+type sqliteConn struct {
+	driverConn
+	statements map[string]driverStmt
+}
+
+func (c *sqliteConn) prepared(ctx context.Context, query string) (driverStmt, error) {
+	if c.statements[query] == nil {
+		statement, err := c.PrepareContext(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+		c.statements[query] = statement.(driverStmt)
+	}
+	return c.statements[query], nil
+}
+
+func (c *sqliteConn) closeStatements() {
+	for _, statement := range c.statements {
+		_ = statement.Close() // only repeats the error of its last run
+	}
+	clear(c.statements)
+}
+
+func (c *sqliteConn) Close() error {
+	c.closeStatements()
+	return c.driverConn.Close()
+}
+
+// sqlitePool lends real connections, first come first served.
+type sqlitePool struct {
+	dsn   string
+	loans chan struct{}
+
+	mu     sync.Mutex
+	idle   []*sqliteConn
+	closed bool
+}
+
+func newSQLitePool(dsn string, size int) *sqlitePool {
+	return &sqlitePool{dsn: dsn, loans: make(chan struct{}, size)}
+}
+
+func (p *sqlitePool) borrow(ctx context.Context) (*sqliteConn, error) {
+	if err := p.queue(ctx); err != nil {
+		return nil, err
+	}
+	conn, err := p.idleOrNew(ctx)
+	if err != nil {
+		<-p.loans
+	}
+	return conn, err
+}
+
+func (p *sqlitePool) queue(ctx context.Context) error {
+	select {
+	case p.loans <- struct{}{}:
+		return nil
+	default:
+	}
+	select {
+	case p.loans <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(queueTimeout):
+		return fmt.Errorf("%w: no SQLite connection came free in %s (inside a transaction write through the Tx, and close all Rows)",
+			ErrUnavailable, queueTimeout)
+	}
+}
+
+func (p *sqlitePool) idleOrNew(ctx context.Context) (*sqliteConn, error) {
+	p.mu.Lock()
+	if last := len(p.idle) - 1; last >= 0 {
+		defer p.mu.Unlock()
+		conn := p.idle[last]
+		p.idle = p.idle[:last]
+		return conn, nil
+	}
+	closed := p.closed
+	p.mu.Unlock()
+	if closed {
+		return nil, sql.ErrConnDone
+	}
+	connector, err := sqlite.NewConnector(p.dsn)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &sqliteConn{driverConn: conn.(driverConn), statements: map[string]driverStmt{}}, nil
+}
+
+func (p *sqlitePool) giveBack(conn *sqliteConn) {
+	if len(conn.statements) > maxStatements {
+		conn.closeStatements()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed || !conn.IsValid() {
+		_ = conn.Close()
+	} else {
+		p.idle = append(p.idle, conn)
+	}
+	<-p.loans
+}
+
+func (p *sqlitePool) close() (err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, conn := range p.idle {
+		err = errors.Join(err, conn.Close())
+	}
+	p.idle, p.closed = nil, true
+	return err
+}

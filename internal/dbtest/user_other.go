@@ -1,0 +1,9 @@
+//go:build !unix
+
+package dbtest
+
+import "os/exec"
+
+func giveToServerUser(string) error { return errNotInstalled }
+
+func detachAsServerUser(*exec.Cmd) {}
