@@ -1,0 +1,139 @@
+package restclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+)
+
+// revokeTimeout bounds the clean-up after a deletion, which outlives its caller's context.
+const revokeTimeout = 5 * time.Second
+
+// shown reads a message from any reply that holds one.
+type shown struct {
+	ID        snowflake.ID `json:"id"`
+	ChannelID snowflake.ID `json:"channel_id"`
+	GuildID   snowflake.ID `json:"guild_id"`
+	Resource  *shown       `json:"resource"` // in a callback's reply
+	Message   *shown       `json:"message"`  // in a resource or a forum post
+}
+
+// sendTracked sends, and tells the store which messages appeared or went.
+func (c *Client) sendTracked(ctx context.Context, call *call) ([]byte, error) {
+	var doomed []uint64
+	if c.config.IDs != nil {
+		doomed = c.doomedBy(ctx, call)
+	}
+	binds := c.config.IDs != nil && call.body.message && len(call.body.CustomIDs) > 0
+	if binds {
+		call.askForMessage()
+	}
+
+	reply, err := c.send(ctx, call)
+	if errors.Is(err, errLanded) {
+		reply, err = c.lostReply(ctx, call), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if binds {
+		c.bind(ctx, call, reply)
+	}
+	if len(doomed) > 0 {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), revokeTimeout)
+		defer cancel()
+		if _, err := c.config.IDs.RevokeMessages(ctx, doomed...); err != nil {
+			c.config.Log.WarnContext(ctx, "could not revoke the IDs of deleted messages", "error", err)
+		}
+	}
+	return reply, nil
+}
+
+// askForMessage has Discord return the message on the routes where it otherwise would not.
+func (call *call) askForMessage() {
+	var parameter string
+	switch call.route.action {
+	case answerInteraction:
+		parameter = "with_response"
+	case postToWebhook:
+		parameter = "wait"
+	default:
+		return
+	}
+	query := call.request.URL.Query()
+	query.Set(parameter, "true")
+	call.request.URL.RawQuery = query.Encode()
+}
+
+func (c *Client) bind(ctx context.Context, call *call, reply []byte) {
+	var outer shown
+	err := codec.Unmarshal(reply, &outer)
+	message := cmp.Or(outer.Resource, &outer)
+	message = cmp.Or(message.Message, message)
+	if err != nil || message.ID == 0 {
+		c.config.Log.DebugContext(ctx, "Discord returned no message to bind IDs to", "error", err)
+		return
+	}
+	named, _ := ctx.Value(guildKey{}).(snowflake.ID)
+	bound := componentstore.Message{
+		GuildID:   uint64(cmp.Or(message.GuildID, outer.GuildID, call.place.GuildID, named)),
+		ChannelID: uint64(cmp.Or(message.ChannelID, call.place.ChannelID)),
+		ID:        uint64(message.ID),
+	}
+	if call.route.interaction {
+		bound.Token = call.route.token
+	}
+	c.config.IDs.Bind(bound, call.body.CustomIDs...)
+}
+
+// lostReply stands in for the reply to a callback that landed unseen.
+func (c *Client) lostReply(ctx context.Context, call *call) []byte {
+	if call.route.action != answerInteraction || call.request.URL.RawQuery == "" {
+		return nil
+	}
+	var original json.RawMessage
+	if !call.body.message || c.getOriginal(ctx, call, &original) != nil || len(original) == 0 {
+		return []byte(`{}`)
+	}
+	return []byte(`{"resource":{"message":` + string(original) + `}}`)
+}
+
+func (c *Client) getOriginal(ctx context.Context, call *call, message any) error {
+	return c.Do(rest.GetInteractionResponse.Compile(nil, c.applicationID, call.route.token), nil, message, rest.WithCtx(ctx))
+}
+
+// doomedBy lists the messages that the call will delete.
+func (c *Client) doomedBy(ctx context.Context, call *call) []uint64 {
+	switch call.route.action {
+	case deleteMessage:
+		if id, err := snowflake.Parse(call.route.segments[len(call.route.segments)-1]); err == nil {
+			return []uint64{uint64(id)}
+		}
+		// @original names no ID, and no event tells of a private message's deletion.
+		var original shown
+		if c.getOriginal(ctx, call, &original) == nil && original.ID != 0 {
+			return []uint64{uint64(original.ID)}
+		}
+	case deleteMessages:
+		var bulk struct {
+			Messages []json.Number `json:"messages"`
+		}
+		_ = json.Unmarshal(call.body.Bytes, &bulk) // Discord refuses what cannot be read
+		var ids []uint64
+		for _, message := range bulk.Messages {
+			if id, err := snowflake.Parse(message.String()); err == nil {
+				ids = append(ids, uint64(id))
+			}
+		}
+		return ids
+	}
+	return nil
+}
