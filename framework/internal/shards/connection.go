@@ -32,6 +32,8 @@ var (
 	errOver = &websocket.CloseError{Code: gateway.CloseEventCodeAuthenticationFailed.Code}
 )
 
+type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
+
 // A connection is one attempt of a shard to connect, and all that follows until
 // the socket closes. It has a disgo gateway of its own, which identifies or
 // resumes and keeps up the heartbeat.
@@ -94,7 +96,7 @@ func (c *connection) run(ctx context.Context) error {
 	return context.Cause(live)
 }
 
-func (c *connection) newGateway(dial func(context.Context, string, string) (net.Conn, error)) gateway.Gateway {
+func (c *connection) newGateway(dial dialFunc) gateway.Gateway {
 	options := []gateway.ConfigOpt{
 		gateway.WithShardID(c.id),
 		gateway.WithShardCount(c.count),
@@ -103,6 +105,7 @@ func (c *connection) newGateway(dial func(context.Context, string, string) (net.
 		gateway.WithDialer(&websocket.Dialer{NetDialContext: dial}),
 		gateway.WithCompression(gateway.CompressionNone),
 		gateway.WithAutoReconnect(false),
+		gateway.WithEnableResumeURL(false),
 		// disgo logs the token and whole payloads. The shard reports what matters.
 		gateway.WithLogger(slog.New(slog.DiscardHandler)),
 	}
@@ -119,12 +122,12 @@ func (c *connection) dial(ctx context.Context) (err error) {
 			return err
 		}
 		c.url = url
-	} else if c.socket, err = dialGateway(ctx, c.session.ResumeURL); err != nil && ctx.Err() == nil {
+	} else if c.socket, err = c.dialGateway(ctx, c.session.ResumeURL); err != nil && ctx.Err() == nil {
 		// The first address either resumes the session too or declares it invalid.
 		c.log.WarnContext(ctx, "Cannot reach the address for resuming; trying the first one", "error", err)
 	}
 	if c.socket == nil {
-		if c.socket, err = dialGateway(ctx, c.url); err != nil {
+		if c.socket, err = c.dialGateway(ctx, c.url); err != nil {
 			return err
 		}
 	}
@@ -135,7 +138,7 @@ func (c *connection) dial(ctx context.Context) (err error) {
 }
 
 // dialGateway asks for no compression, which takes least CPU and memory.
-func dialGateway(ctx context.Context, url string) (*websocket.Conn, error) {
+func (m *Manager) dialGateway(ctx context.Context, url string) (*websocket.Conn, error) {
 	// The library stops watching ctx once it is waiting for the handshake's answer.
 	abort := func() bool { return false }
 	defer func() { abort() }()
@@ -144,7 +147,7 @@ func dialGateway(ctx context.Context, url string) (*websocket.Conn, error) {
 		HandshakeTimeout: dialTimeout,
 		ReadBufferSize:   32 << 10,
 		NetDialContext: func(dialCtx context.Context, network, address string) (net.Conn, error) {
-			conn, err := new(net.Dialer).DialContext(dialCtx, network, address)
+			conn, err := m.dialTCP(dialCtx, network, address)
 			if err == nil {
 				abort = context.AfterFunc(ctx, func() { _ = conn.Close() })
 			}

@@ -83,16 +83,16 @@ func (c *connection) nextFrame() ([]byte, error) {
 // dispatch delivers an event and appends its stand-in for disgo to buffer: just
 // the sequence number for heartbeats, and whether the session has started.
 func (c *connection) dispatch(e *envelope, buffer []byte) ([]byte, error) {
-	starts := e.Event == gateway.EventTypeReady || e.Event == gateway.EventTypeResumed
 	if e.Event == gateway.EventTypeReady {
+		c.session = session{}
 		if err := codec.Unmarshal(e.Data, &c.session); err != nil {
 			return nil, fmt.Errorf("reading READY: %w", err)
 		}
 	}
 	c.session.sequence = max(c.session.sequence, e.Sequence)
 	buffer = strconv.AppendInt(append(buffer, `{"op":0,"d":{},"s":`...), int64(c.session.sequence), 10)
-	if starts {
-		buffer = fmt.Appendf(buffer, `,"t":%q`, e.Event)
+	if e.Event == gateway.EventTypeReady || e.Event == gateway.EventTypeResumed {
+		buffer = append(buffer, `,"t":"READY"`...)
 		c.establish()
 	}
 	c.cfg.Deliver(e.Event, e.Data)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"slices"
 	"sync"
 	"time"
@@ -50,6 +51,7 @@ type Config struct {
 // A Manager runs the shards of one process.
 type Manager struct {
 	cfg       Config
+	dialTCP   dialFunc
 	advisor   *advisor
 	gate      *identifyGate
 	readiness readiness
@@ -59,7 +61,12 @@ type Manager struct {
 func New(cfg Config) *Manager {
 	cfg.Log = cmp.Or(cfg.Log, slog.Default())
 	advisor := &advisor{api: rest.NewGateway(cfg.Rest), log: cfg.Log, asking: semaphore.NewWeighted(1)}
-	return &Manager{cfg: cfg, advisor: advisor, gate: newIdentifyGate(cfg.Cluster, advisor, cfg.Log)}
+	return &Manager{
+		cfg:     cfg,
+		dialTCP: new(net.Dialer).DialContext,
+		advisor: advisor,
+		gate:    newIdentifyGate(cfg.Cluster, advisor, cfg.Log),
+	}
 }
 
 // Ready reports whether the Manager is running and every shard that it holds is
