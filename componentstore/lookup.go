@@ -1,0 +1,78 @@
+package componentstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// Lookup returns the record stored under uuid and heats it: it will not be evicted for another idle
+// limit, less a slack of 1% of that limit and at most an hour, even if this process then crashes.
+//
+// The error is [ErrNotFound] for an ID that is not stored, and [ErrExpired], beside the record, for
+// one past its deadline. Any other error means that the database could not be asked.
+func (s *Store) Lookup(ctx context.Context, uuid string) (Record, error) {
+	e, cached := s.cached(ctx, uuid)
+	if cached {
+		s.hits.Add(1)
+	} else {
+		s.misses.Add(1)
+		version := s.cache.version()
+		record, err := s.Peek(ctx, uuid)
+		if err != nil {
+			return Record{}, err
+		}
+		e = &entry{record: record}
+		e.stored.Store(record.LastUsed.UnixMilli())
+		s.cache.addLoaded(e, version)
+	}
+
+	now := s.config.Now()
+	var err error
+	if e.record.expired(now) {
+		err = ErrExpired
+	} else if at := now.UnixMilli(); !s.heater.touch(e, at) {
+		heats := []heat{{uuid: e.record.UUID, at: at}}
+		if err := s.heater.writeNow(ctx, heats); err != nil {
+			return Record{}, err
+		}
+		if !heats[0].found {
+			return Record{}, ErrNotFound
+		}
+		e.stored.Store(at)
+	}
+	record := e.record
+	record.LastUsed, record.Cached = fromMillis(e.stored.Load()), cached
+	return record, err
+}
+
+// cached returns the entry for id if it is committed and provably not removed.
+func (s *Store) cached(ctx context.Context, id string) (*entry, bool) {
+	if len(id) != uuidLength || !s.log.fresh(ctx) {
+		return nil, false
+	}
+	e, ok := s.cache.get(id)
+	return e, ok && e.stored.Load() != 0
+}
+
+// Peek reads a record from the table, whatever its deadline, without heating or caching it.
+func (s *Store) Peek(ctx context.Context, uuid string) (Record, error) {
+	if s.closed.Load() {
+		return Record{}, ErrClosed
+	}
+	if !isUUID(uuid) {
+		return Record{}, ErrNotFound
+	}
+	if err := s.writer.commit(ctx, []string{uuid}); err != nil {
+		return Record{}, failed("store a component ID", err)
+	}
+	return s.load(ctx, uuid)
+}
+
+func (s *Store) load(ctx context.Context, id string) (Record, error) {
+	record, err := scanRecord(s.byUUID.QueryRowContext(ctx, id).Scan)
+	if errors.Is(err, sql.ErrNoRows) {
+		return Record{}, ErrNotFound
+	}
+	return record, failed("read a component ID", err)
+}
