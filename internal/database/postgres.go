@@ -23,8 +23,9 @@ import (
 
 const (
 	// maxConnections lets five replicas, with those they keep for coordination, fit PostgreSQL's default of 100.
-	maxConnections = 16
-	connectTimeout = 5 * time.Second
+	maxConnections  = 16
+	applicationName = "buttonwood"
+	connectTimeout  = 5 * time.Second
 	// silenceTimeout is how long the server may say nothing before it counts as frozen.
 	silenceTimeout = 10 * time.Second
 )
@@ -69,9 +70,9 @@ func explainPostgres(address string, err error) error {
 // postgresConnector reads its address as libpq does, which pgdriver does not: sslmode=prefer falls back to plain text,
 // and socket folders, several hosts, .pgpass and the PG* variables work.
 type postgresConnector struct {
-	servers     []pgdriver.Config // in the order to try them
-	setup       string
-	onlyPrimary bool
+	config  *pgconn.Config
+	servers []pgdriver.Config // in the order to try them
+	setup   string
 	// losses counts broken connections. One loss makes all idle connections suspect.
 	losses atomic.Int64
 	// reached is the index of the server that last answered.
@@ -91,14 +92,15 @@ func newPostgresConnector(dsn string) (*postgresConnector, error) {
 		settings[strings.ReplaceAll(option[1], "-", "_")] = option[2]
 	}
 	delete(settings, "options")
-	c := &postgresConnector{onlyPrimary: config.ValidateConnect != nil}
+	c := &postgresConnector{config: config}
 	for name, value := range settings {
 		c.setup += fmt.Sprintf("SELECT set_config(%s, %s, false);", quote(name), quote(value))
 	}
 	c.setup += sessionSetup
 
 	first := &pgconn.FallbackConfig{Host: config.Host, Port: config.Port, TLSConfig: config.TLSConfig}
-	dialer := net.Dialer{Timeout: cmp.Or(config.ConnectTimeout, connectTimeout)}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	dialer := net.Dialer{Timeout: config.ConnectTimeout}
 	for _, server := range append([]*pgconn.FallbackConfig{first}, config.Fallbacks...) {
 		network, address := pgconn.NetworkAddress(server.Host, server.Port)
 		security := server.TLSConfig
@@ -110,7 +112,7 @@ func newPostgresConnector(dsn string) (*postgresConnector, error) {
 			Network: network, Addr: address, TLSConfig: security,
 			Dialer: dialer.DialContext, DialTimeout: dialer.Timeout,
 			User: config.User, Password: config.Password, Database: cmp.Or(config.Database, config.User),
-			AppName: "buttonwood", ReadTimeout: silenceTimeout, WriteTimeout: silenceTimeout, BufferSize: 8192,
+			AppName: applicationName, ReadTimeout: silenceTimeout, WriteTimeout: silenceTimeout, BufferSize: 8192,
 		})
 	}
 	return c, nil
@@ -171,7 +173,7 @@ func (c *postgresConnector) connectTo(ctx context.Context, server pgdriver.Confi
 	if err != nil {
 		return nil, err
 	}
-	conn := &postgresConn{socket: &socket{Conn: raw, losses: &c.losses}, losses: c.losses.Load()}
+	conn := &postgresConn{connector: c, socket: &socket{Conn: raw, losses: &c.losses}, losses: c.losses.Load()}
 	server.Dialer = func(context.Context, string, string) (net.Conn, error) { return conn.socket, nil }
 	conn.Conn, err = guarded(ctx, conn.socket, func() (*pgdriver.Conn, error) {
 		opened, err := pgdriver.NewConnector(pgdriver.WithConfig(&server)).Connect(ctx)
@@ -188,7 +190,7 @@ func (c *postgresConnector) connectTo(ctx context.Context, server pgdriver.Confi
 }
 
 func (c *postgresConnector) prepareSession(ctx context.Context, conn *pgdriver.Conn) error {
-	if c.onlyPrimary {
+	if c.config.ValidateConnect != nil {
 		// Only a primary can name its place in the log.
 		if _, err := conn.ExecContext(ctx, "SELECT pg_current_wal_lsn()", nil); err != nil {
 			return fmt.Errorf("%w: the server is a standby", ErrUnavailable)

@@ -128,6 +128,7 @@ func (r *postgresRows) Close() error {
 // postgresConn is a pgdriver connection that ends its calls with their context, and is not reused once it may be dead.
 type postgresConn struct {
 	*pgdriver.Conn
+	connector *postgresConnector
 	socket    *socket
 	idleSince time.Time
 	losses    int64 // the connector's count when this connection was last known to work

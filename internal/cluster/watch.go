@@ -1,0 +1,106 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	firstRetry = 100 * time.Millisecond
+	lastRetry  = 5 * time.Second
+)
+
+// Watch calls changed after each Signal of topic, one call at a time, and again while it fails or panics.
+// It makes no first call: to miss nothing, Watch and then load. stop waits for a call in progress, whose context it ends.
+func (c *Cluster) Watch(topic string, changed func(ctx context.Context) error) (stop func()) {
+	if !c.enter() {
+		return func() {}
+	}
+	w := &watcher{changed: changed, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	c.board.mu.Lock()
+	c.board.watchers[topic] = append(c.board.watchers[topic], w)
+	c.board.mu.Unlock()
+
+	ctx, cancel := context.WithCancel(c.open)
+	go func() {
+		defer c.running.Done()
+		defer close(w.stopped)
+		w.serve(ctx, c.log.With("topic", topic))
+	}()
+	return func() {
+		cancel()
+		<-w.stopped
+		c.board.mu.Lock()
+		defer c.board.mu.Unlock()
+		c.board.watchers[topic] = slices.DeleteFunc(c.board.watchers[topic], func(other *watcher) bool { return other == w })
+	}
+}
+
+type watcher struct {
+	changed func(context.Context) error
+	wake    chan struct{}
+	stopped chan struct{}
+
+	mu   sync.Mutex
+	next *run // requested and not yet begun
+}
+
+// run is one call of a watcher.
+type run struct {
+	done chan struct{}
+	err  error
+}
+
+// request returns a run that has not begun.
+func (w *watcher) request() *run {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.next == nil {
+		w.next = &run{done: make(chan struct{})}
+		nudge(w.wake)
+	}
+	return w.next
+}
+
+func (w *watcher) serve(ctx context.Context, log *slog.Logger) {
+	var failures outage
+	var again <-chan time.Time
+	delay := firstRetry
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-again:
+			w.request()
+		case <-w.wake:
+			err := w.runNext(ctx)
+			if ctx.Err() != nil {
+				return
+			}
+			failures.note(log, "cannot apply a signalled change; retrying", err)
+			if err == nil {
+				again, delay = nil, firstRetry
+			} else {
+				again, delay = time.After(delay), min(2*delay, lastRetry)
+			}
+		}
+	}
+}
+
+func (w *watcher) runNext(ctx context.Context) (err error) {
+	w.mu.Lock()
+	run := w.next
+	w.next = nil
+	w.mu.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a watcher panicked: %v", cause)
+		}
+		run.err = err
+		close(run.done)
+	}()
+	return w.changed(ctx)
+}
