@@ -46,8 +46,12 @@ func (c *Catalog) Text(locale, key string, args map[string]any) (string, bool) {
 		if count, ok := args["Count"]; ok && len(m.forms) > 1 {
 			config.PluralCount = fmt.Sprint(count) // go-i18n takes any number as text, but few Go types
 		}
-		// When a plural form is missing, go-i18n gives the "other" form along with an error.
-		if text, err := c.localizers[l].Localize(&config); err == nil || text != "" {
+		text, err := c.localizers[l].Localize(&config)
+		if err != nil && config.PluralCount != nil { // the form is missing, or Count is no number
+			config.PluralCount = nil
+			text, err = c.localizers[l].Localize(&config)
+		}
+		if err == nil {
 			return text, true
 		}
 	}

@@ -19,7 +19,7 @@ const dotEnv = ".env"
 var (
 	// godotenv always expands $NAME and backslash escapes, which would silently
 	// change passwords and Windows paths, so it sees private-use characters instead.
-	hideEscapes = strings.NewReplacer("$", "\U000F0024", `\`, "\U000F005C")
+	hideEscapes = strings.NewReplacer("$", "\U000F0024", `\"`, `\"`, `\`, "\U000F005C")
 	showEscapes = strings.NewReplacer("\U000F0024", "$", "\U000F005C", `\`)
 
 	// statement matches a comment, or an assignment with a quoted or bare value
@@ -48,7 +48,8 @@ func readDotEnv(dir string) (variables, error) {
 		if !utf8.ValidString(match[1]) {
 			return nil, place.Errorf("this is not UTF-8; save the file as UTF-8")
 		}
-		values, err := godotenv.Unmarshal(hideEscapes.Replace(match[1]))
+		body := strings.TrimSuffix(match[1], `"`) // the last quote of "C:\bot\" is not an escaped one
+		values, err := godotenv.Unmarshal(hideEscapes.Replace(body) + match[1][len(body):])
 		if err != nil {
 			return nil, place.Errorf("expected NAME=value, with any quotes closed")
 		}

@@ -6,15 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/disgoorg/snowflake/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
-)
-
-var (
-	durationType = reflect.TypeFor[time.Duration]()
-	idType       = reflect.TypeFor[snowflake.ID]()
 )
 
 // decodesItself reports types such as time.Time and slog.Level, which are single values.
@@ -47,40 +38,22 @@ func element(t reflect.Type) reflect.Type {
 // typeAt follows a key down from t, and returns the type it reached and how many parts it followed.
 func typeAt(t reflect.Type, path []string) (reflect.Type, int) {
 	for depth, part := range path {
-		switch t.Kind() {
+		switch t = element(t); t.Kind() {
 		case reflect.Interface:
 		case reflect.Map:
-			t = element(t.Elem())
+			t = t.Elem()
 		case reflect.Struct:
 			fields := tableFields(t)
 			i := slices.IndexFunc(fields, func(f reflect.StructField) bool { return strings.EqualFold(f.Name, part) })
 			if i < 0 {
 				return t, depth
 			}
-			t = element(fields[i].Type)
+			t = fields[i].Type
 		default:
 			return t, depth
 		}
 	}
 	return t, len(path)
-}
-
-// expected says in an operator's words what a field takes, and whether a value of this kind is that.
-func expected(t reflect.Type, kind unstable.Kind) (want string, fits bool) {
-	switch zero := reflect.Zero(t); {
-	case decodesItself(t) || t.Kind() == reflect.Interface:
-		return "", true
-	case t.Kind() == reflect.String:
-		return "text in quotes", kind == unstable.String
-	case t.Kind() == reflect.Bool:
-		return "true or false, without quotes", kind == unstable.Bool
-	case zero.CanInt() || zero.CanUint():
-		return "a whole number, without quotes", kind == unstable.Integer
-	case zero.CanFloat():
-		return "a number, without quotes", kind == unstable.Integer || kind == unstable.Float
-	default:
-		return "a table", kind == unstable.Table || kind == unstable.ArrayTable || kind == unstable.InlineTable
-	}
 }
 
 // deepCopy copies all that decoding could write to: go-toml fills existing maps,

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/textfile"
 )
@@ -103,7 +102,7 @@ func conform(text []byte, items []textfile.Item, document reflect.Type) ([]byte,
 		}
 		number, err := convert(item, t)
 		if err != nil {
-			errs = append(errs, item.Errorf("%s must be %w", item.Key(), err))
+			errs = append(errs, item.Errorf("%s %w", item.Key(), err))
 		} else if number != "" {
 			out = append(append(out, text[copied:item.Start]...), number...)
 			copied = item.End
@@ -129,30 +128,4 @@ func unknownKey(key string, depth int, parent reflect.Type) string {
 	default:
 		return fmt.Sprintf("unknown key %s; the keys there are %s", key, strings.Join(known, ", "))
 	}
-}
-
-// convert returns the integer that stands for a duration or an ID, and "" for any
-// other fitting value. Its error completes "KEY must be".
-func convert(item textfile.Item, t reflect.Type) (string, error) {
-	if item.Kind == unstable.Array {
-		return "", nil // its elements follow as items of their own
-	}
-	switch t {
-	case durationType:
-		d, err := parseDuration(item.Text)
-		if err != nil {
-			return "", errors.New(`a length of time with its unit, in quotes, such as "90s", "15m" or "20d"`)
-		}
-		return strconv.FormatInt(int64(d), 10), nil
-	case idType:
-		id, err := parseID(item.Text)
-		if err != nil {
-			return "", errors.New("a Discord ID, which is digits only")
-		}
-		return id.String(), nil
-	}
-	if want, fits := expected(t, item.Kind); !fits {
-		return "", errors.New(want)
-	}
-	return "", nil
 }

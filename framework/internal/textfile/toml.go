@@ -18,6 +18,8 @@ type Item struct {
 	// Path is the full key. The elements of a list share the list's.
 	Path []string
 	Kind unstable.Kind
+	// InList is set on the elements of a list.
+	InList bool
 	// Text is the content of a string, or any other single value as written.
 	Text string
 	// Start and End are the offsets of a string or number in the document, quotes included.
@@ -43,7 +45,7 @@ func ParseTOML(file string, text []byte) ([]Item, error) {
 	var table []string
 	for parser.Reset(text); parser.NextExpression(); {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
-			w.value(w.key(table, node), node.Value())
+			w.value(w.key(table, node), node.Value(), false)
 		} else {
 			table = w.key(nil, node)
 			w.items = append(w.items, Item{Place: w.place, Path: table, Kind: node.Kind})
@@ -99,18 +101,18 @@ func (w *walker) key(parent []string, node *unstable.Node) []string {
 	return path
 }
 
-func (w *walker) value(path []string, node *unstable.Node) {
+func (w *walker) value(path []string, node *unstable.Node, inList bool) {
 	w.advance(node.Raw)
 	w.items = append(w.items, Item{
-		Place: w.place, Path: path, Kind: node.Kind,
+		Place: w.place, Path: path, Kind: node.Kind, InList: inList,
 		Text:  strings.ReplaceAll(string(node.Data), "\r\n", "\n"),
 		Start: int(node.Raw.Offset), End: int(node.Raw.Offset + node.Raw.Length),
 	})
 	for children := node.Children(); children.Next(); {
 		if child := children.Node(); child.Kind == unstable.KeyValue {
-			w.value(w.key(path, child), child.Value())
+			w.value(w.key(path, child), child.Value(), false)
 		} else {
-			w.value(path, child)
+			w.value(path, child, true)
 		}
 	}
 }
