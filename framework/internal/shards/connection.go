@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -101,6 +102,9 @@ func (c *connection) newGateway(dial dialFunc) gateway.Gateway {
 		gateway.WithShardID(c.id),
 		gateway.WithShardCount(c.count),
 		gateway.WithIntents(c.cfg.Intents),
+		gateway.WithOS(runtime.GOOS),
+		gateway.WithBrowser("buttonwood"),
+		gateway.WithDevice("buttonwood"),
 		gateway.WithURL("ws://tap.invalid"), // never resolved: dial ignores the address
 		gateway.WithDialer(&websocket.Dialer{NetDialContext: dial}),
 		gateway.WithCompression(gateway.CompressionNone),
@@ -137,7 +141,8 @@ func (c *connection) dial(ctx context.Context) (err error) {
 	return nil
 }
 
-// dialGateway asks for no compression, which takes least CPU and memory.
+// dialGateway asks for no compression. That takes about ten times the bandwidth,
+// but zlib would nearly double the CPU per event and zstd hold megabytes per shard.
 func (m *Manager) dialGateway(ctx context.Context, url string) (*websocket.Conn, error) {
 	// The library stops watching ctx once it is waiting for the handshake's answer.
 	abort := func() bool { return false }

@@ -20,8 +20,8 @@ import (
 )
 
 // standbyAfter is how long a replica competes for a shard before it concludes
-// that another replica holds it.
-const standbyAfter = 2 * time.Second
+// that another replica holds it. That outlasts the claim of one that was killed.
+const standbyAfter = 5 * time.Second
 
 // Cluster coordinates replicas. *cluster.Cluster satisfies it.
 type Cluster interface {
@@ -77,11 +77,10 @@ func (m *Manager) Ready() bool { return m.readiness.ready() }
 // up only if retrying cannot help; when Discord has refused the bot, the error
 // is a [*FatalError]. Deliver is not called after Run has returned.
 func (m *Manager) Run(ctx context.Context) error {
-	err := m.run(ctx)
-	if ctx.Err() != nil {
-		return nil
+	if err := m.run(ctx); ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 func (m *Manager) run(ctx context.Context) error {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/disgoorg/disgo/gateway"
+	"github.com/gorilla/websocket"
 )
 
 const identifyInterval = 5 * time.Second
@@ -78,6 +79,24 @@ func TestAStandbyTakesOver(t *testing.T) {
 				s.accept(gateway.OpcodeIdentify)
 				if standby.Ready() {
 					s.Error("ready while it is taking over")
+				}
+			})
+		})
+	}
+}
+
+func TestAShardThatIsLostIsClosedAndCompetedForAgain(t *testing.T) {
+	for name, count := range map[string]int{"advised": 0, "explicit": 1} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(s *stage) {
+				b := s.run(count)
+				k := s.start()
+				s.cluster.outage <- struct{}{}
+				if code := k.closedWith(); code != websocket.CloseNormalClosure {
+					s.Errorf("closed with %d, which leaves the session open", code)
+				}
+				if s.start(); !b.Ready() {
+					s.Error("not ready")
 				}
 			})
 		})

@@ -58,6 +58,6 @@ func BenchmarkReceive(b *testing.B) {
 		<-events
 	}
 	stop()
-	for range events { //nolint:revive // draining
+	for range events {
 	}
 }

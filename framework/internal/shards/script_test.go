@@ -52,7 +52,7 @@ func play(t *testing.T, script func(s *stage)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		s := &stage{
-			T: t, cluster: &locks{}, dialled: make(chan net.Conn), sockets: make(chan *socket, 100),
+			T: t, cluster: &locks{outage: make(chan struct{})}, dialled: make(chan net.Conn), sockets: make(chan *socket, 100),
 			unreachable: map[string]bool{},
 			advice: discord.GatewayBot{URL: "ws://" + firstHost, Shards: 1,
 				SessionStartLimit: discord.SessionStartLimit{Total: 1000, Remaining: 1000, MaxConcurrency: 1}},
@@ -94,7 +94,7 @@ func (s *stage) Do(_ *rest.CompiledEndpoint, _, response any, _ ...rest.RequestO
 func status(code int) error {
 	recorder := httptest.NewRecorder()
 	recorder.WriteHeader(code)
-	return &rest.Error{Response: recorder.Result()} //nolint:bodyclose // there is no body
+	return &rest.Error{Response: recorder.Result()}
 }
 
 func (s *stage) dial(_ context.Context, _, address string) (net.Conn, error) {
@@ -226,7 +226,7 @@ func (k *socket) close(code int) {
 
 // closedWith waits for the bot to hang up.
 func (k *socket) closedWith() int {
-	for range k.commands { //nolint:revive // draining
+	for range k.commands {
 	}
 	return k.closeCode
 }
@@ -255,7 +255,10 @@ func (s *stage) run(count int, ids ...int) *bot {
 }
 
 // locks stands in for the database that replicas share.
-type locks struct{ held sync.Map }
+type locks struct {
+	held   sync.Map
+	outage chan struct{} // a value ends one leader's term
+}
 
 func (l *locks) Lock(ctx context.Context, name string) (func(), error) {
 	token := l.token(name)
@@ -273,8 +276,22 @@ func (l *locks) token(name string) chan struct{} {
 }
 
 func (l *locks) Lead(ctx context.Context, name string, fn func(context.Context)) {
-	if unlock, err := l.Lock(ctx, name); err == nil {
-		defer unlock()
-		fn(ctx)
+	for deposed := true; deposed && ctx.Err() == nil; {
+		unlock, err := l.Lock(ctx, name)
+		if err != nil {
+			return
+		}
+		term, end := context.WithCancel(ctx)
+		go func() {
+			select {
+			case <-l.outage:
+				end()
+			case <-term.Done():
+			}
+		}()
+		fn(term)
+		deposed = term.Err() != nil
+		end()
+		unlock()
 	}
 }

@@ -3,6 +3,7 @@ package workers_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"runtime"
 	"slices"
 	"sync"
@@ -15,6 +16,9 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
+
+// The property test is seeded; -rapid.seed overrides that.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 type state = int32
 
@@ -102,9 +106,9 @@ func TestFairKeepsItsPromisesUnderAnyLoad(t *testing.T) {
 			r := newRig(size, queue)
 			defer r.drain()
 			submit := func(t *rapid.T) {
-				before := r.in(waiting)
+				queued := r.in(waiting)
 				guild := rapid.SampledFrom([]uint64{1, 1, 1, 2, 3, 0}).Draw(t, "guild")
-				queued := append(before, r.submit(guild, rapid.Uint64Range(1, 6).Draw(t, "user")))
+				queued = append(queued, r.submit(guild, rapid.Uint64Range(1, 6).Draw(t, "user")))
 				for _, loser := range queued {
 					if loser.state.Load() == shed {
 						checkLoser(t, loser, queued, queue)
