@@ -24,7 +24,7 @@ const (
 
 var slashName = regexp.MustCompile(`^[-_'\p{L}\p{N}\p{Devanagari}\p{Thai}]*$`)
 
-// Check returns every way in which Discord would refuse the command. Each error
+// Check returns all that Discord would refuse or ignore in the command. Each error
 // names the place and the limit.
 func Check(command Command) []error {
 	var c checker

@@ -70,6 +70,10 @@ func TOMLError(file string, err error) error {
 	switch {
 	case strings.Contains(message, "UTF-8"):
 		message += "; save the file as UTF-8"
+	case strings.Contains(message, "U+000D"):
+		message += "; save the file with Unix or Windows line endings"
+	case strings.Contains(message, "U+00C2"), strings.Contains(message, "U+00E2"): // go-toml names only the first byte
+		message = "unexpected character, such as a curly quote or a no-break space from a web page; type the line again"
 	case strings.Contains(message, "escape"):
 		message += "; " + backslashHint
 	}
