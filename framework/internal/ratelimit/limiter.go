@@ -192,7 +192,7 @@ func (t *Ticket) Done(o Outcome) {
 	t.bucket.inFlight--
 	b := l.learnRoute(t, o)
 	b.learn(t, o, now)
-	if o.Scope != "" && (o.Scope != ScopeGlobal || t.slot == nil) {
+	if o.Scope != "" {
 		b.pausedUntil = later(b.pausedUntil, now.Add(o.RetryAfter))
 	}
 	l.serveBucket(b)

@@ -40,7 +40,7 @@ type Config struct {
 	IDs IDs
 	// OnRateLimited is called for each 429 with "user", "shared" or "global".
 	OnRateLimited func(scope string)
-	// OnUnauthorized is called once, when Discord first rejects the bot's token.
+	// OnUnauthorized is called once, when Discord first rejects the bot's token. It must not block.
 	OnUnauthorized func()
 }
 

@@ -73,11 +73,13 @@ func (c *Client) restError(call *call, response *http.Response, reply []byte) *r
 	if call.body.ContentType == contentTypeJSON {
 		refusal.RqBody = []byte(c.redact(string(call.body.Bytes), call.route))
 	}
-	if json.Unmarshal(refusal.RsBody, refusal) != nil && len(refusal.RsBody) > maxErrorBody {
+	if json.Unmarshal(reply, refusal) != nil && len(refusal.RsBody) > maxErrorBody {
 		refusal.RsBody = refusal.RsBody[:maxErrorBody]
 	}
 	var tree any
-	if json.Unmarshal(refusal.Errors, &tree) == nil && tree != nil {
+	err := json.Unmarshal([]byte(c.redact(string(refusal.Errors), call.route)), &tree)
+	refusal.Message, refusal.Errors = c.redact(refusal.Message, call.route), nil
+	if err == nil && tree != nil {
 		refusal.Errors, _ = json.Marshal(printable(tree)) // it was JSON a moment ago
 	}
 	return refusal

@@ -83,7 +83,7 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 			return nil, err
 		default:
 			pause = firstBackoff << failures
-			pause -= rand.N(pause / 2) //nolint:gosec // jitter
+			pause -= rand.N(pause / 2)
 			failures++
 		}
 		if call.route.action == answerInteraction && time.Since(start)+pause >= callbackWindow {
