@@ -55,7 +55,8 @@ func (w *writer) attempt(ctx context.Context, batch []*write) (away bool, err er
 }
 
 func (w *writer) transact(ctx context.Context, batch []*write) error {
-	var rows tuples
+	var records []*Record
+	var onConflict string
 	var heats []*heat
 	var steps []func(context.Context, querier) error
 	for _, job := range batch {
@@ -63,7 +64,11 @@ func (w *writer) transact(ctx context.Context, batch []*write) error {
 			continue
 		}
 		if job.insert != nil {
-			appendRecord(&rows, &job.insert.record)
+			records = append(records, &job.insert.record)
+			if job.tried {
+				onConflict = " ON CONFLICT (uuid) DO NOTHING" // slower, so kept for rows that may be there already
+			}
+			job.tried = true
 		}
 		for i := range job.heats {
 			heats = append(heats, &job.heats[i])
@@ -73,11 +78,10 @@ func (w *writer) transact(ctx context.Context, batch []*write) error {
 		}
 	}
 	insert := func(ctx context.Context, db querier) error {
-		if rows.empty() {
+		if len(records) == 0 {
 			return nil
 		}
-		_, err := db.ExecContext(ctx,
-			"INSERT INTO component_ids ("+insertColumns+") VALUES "+rows.String()+" ON CONFLICT (uuid) DO NOTHING")
+		_, err := db.ExecContext(ctx, insertRecords(records)+onConflict)
 		return err
 	}
 	if len(heats) == 0 && len(steps) == 0 {

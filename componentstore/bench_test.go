@@ -179,7 +179,7 @@ func benchmarkCommitAndBind(b *testing.B, w *world, s *componentstore.Store) {
 }
 
 // benchmarkHitRate posts a message for every five clicks. A click picks a message by its age, which
-// is exponential with a mean of 280 messages; an exact LRU of the same size hits about 96%.
+// is exponential with a mean of 250 messages.
 func benchmarkHitRate(b *testing.B, w *world, _ *componentstore.Store) {
 	var stats componentstore.Stats
 	for b.Loop() {
@@ -188,7 +188,7 @@ func benchmarkHitRate(b *testing.B, w *world, _ *componentstore.Store) {
 		for range 6000 {
 			ids = append(ids, w.create(s, regular))
 			for range 5 {
-				w.lookup(s, ids[max(0, len(ids)-1-int(random.ExpFloat64()*280))])
+				w.lookup(s, ids[max(0, len(ids)-1-int(random.ExpFloat64()*250))])
 			}
 		}
 		stats = s.Stats()

@@ -18,48 +18,79 @@ type entry struct {
 }
 
 type cache struct {
-	entries *otter.Cache[string, *entry]
-	clock   turnoverClock
+	size     int
+	lifetime time.Duration // of an entry without hits, on the turnover clock
+	current  atomic.Pointer[generation]
 
 	// mu orders the filling of the cache from the table against removals, which drops counts.
 	mu    sync.RWMutex
 	drops atomic.Uint64
 }
 
-// turnoverClock is otter's clock: it advances one second for each ID that enters the cache.
+// A generation is replaced by an empty one after maxTicks, before its clock can overflow.
+type generation struct {
+	entries *otter.Cache[string, *entry]
+	clock   turnoverClock
+}
+
+const maxTicks = 1 << 32
+
+// turnoverClock is otter's clock. It ticks, by a second, as IDs enter the cache.
 //
 // When full, otter turns new keys away in favour of those that were once popular, while clicks go to
-// the newest messages. Expiring the entries that have not been used during the last so many arrivals
-// keeps room for new ones, and leaves a set of busy IDs alone for as long as nothing else comes.
-type turnoverClock struct{ arrivals atomic.Int64 }
+// the newest messages. Expiry on this clock makes room before that happens: it takes the entries that
+// have gone longest without a hit, and leaves them all alone while nothing new comes.
+type turnoverClock struct{ ticks atomic.Int64 }
 
-func (c *turnoverClock) NowNano() int64 { return c.arrivals.Load() * int64(time.Second) }
+func (c *turnoverClock) NowNano() int64 { return c.ticks.Load() * int64(time.Second) }
 
 // Tick never fires: only an arrival can expire an entry, and otter cleans up after each.
 func (*turnoverClock) Tick(time.Duration) <-chan time.Time { return nil }
 
 func newCache(size int) *cache {
-	c := new(cache)
-	c.entries = otter.Must(&otter.Options[string, *entry]{
-		MaximumSize:      size,
-		Clock:            &c.clock,
-		ExpiryCalculator: otter.ExpiryAccessing[string, *entry](time.Duration(size*4/5+1) * time.Second),
-		Executor:         func(upkeep func()) { upkeep() }, // cheaper than the goroutine it would start
-	})
+	c := &cache{size: size, lifetime: time.Duration(min(size, 1<<30)+1) * time.Second}
+	c.current.Store(c.newGeneration())
 	return c
 }
 
-func (c *cache) get(id string) (*entry, bool) { return c.entries.GetIfPresent(id) }
+func (c *cache) newGeneration() *generation {
+	g := new(generation)
+	g.entries = otter.Must(&otter.Options[string, *entry]{
+		MaximumSize:      c.size,
+		Clock:            &g.clock,
+		ExpiryCalculator: otter.ExpiryAccessing[string, *entry](c.lifetime),
+		Executor:         func(upkeep func()) { upkeep() }, // cheaper than the goroutine it would start
+	})
+	return g
+}
 
-// peek is get without counting as a use.
+func (c *cache) entries() *otter.Cache[string, *entry] { return c.current.Load().entries }
+
+func (c *cache) get(id string) (*entry, bool) {
+	found, ok := c.entries().GetEntryQuietly(id)
+	// Recording a hit costs more than finding the entry, and gains nothing for one that has hardly aged.
+	if ok && found.ExpiresAfter() < c.lifetime-c.lifetime/32 {
+		return c.entries().GetIfPresent(id)
+	}
+	return found.Value, ok
+}
+
+// peek is get without counting as a hit.
 func (c *cache) peek(id string) (*entry, bool) {
-	found, ok := c.entries.GetEntryQuietly(id)
+	found, ok := c.entries().GetEntryQuietly(id)
 	return found.Value, ok
 }
 
 func (c *cache) add(e *entry) {
-	c.clock.arrivals.Add(1)
-	c.entries.Set(e.record.UUID, e)
+	g, ticks := c.current.Load(), 1
+	if g.entries.EstimatedSize() >= c.size {
+		ticks += min(c.size/100, 8) // hits have kept more entries alive than fit, so age them faster
+	}
+	if now := g.clock.ticks.Add(int64(ticks)); now >= maxTicks && now-int64(ticks) < maxTicks {
+		c.current.Store(c.newGeneration())
+		g.entries.StopAllGoroutines()
+	}
+	c.entries().Set(e.record.UUID, e)
 }
 
 // version is read before a row is loaded, and given to addLoaded.
@@ -82,7 +113,7 @@ func (c *cache) drop(ids ...string) {
 	defer c.mu.Unlock()
 	c.drops.Add(1)
 	for _, id := range ids {
-		c.entries.Invalidate(id)
+		c.entries().Invalidate(id)
 	}
 }
 
@@ -90,10 +121,10 @@ func (c *cache) dropAll() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.drops.Add(1)
-	c.entries.InvalidateAll()
+	c.entries().InvalidateAll()
 }
 
 func (c *cache) close() {
 	c.dropAll()
-	c.entries.StopAllGoroutines()
+	c.entries().StopAllGoroutines()
 }

@@ -47,5 +47,5 @@ var postgresDialect = dialect{
 
 // at is a time to compare with idleSince or deadline.
 func (d dialect) at(millis int64) string {
-	return d.instant + "(" + quote(timestamp(millis)) + ")"
+	return d.instant + "(" + timestamp(millis) + ")"
 }

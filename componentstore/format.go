@@ -3,6 +3,7 @@ package componentstore
 import (
 	"database/sql"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -68,24 +69,32 @@ func decodeMembers(list string) ([]uint64, error) {
 	return ids, nil
 }
 
-// timestamp spells Unix milliseconds as every time in the store's tables is spelt.
-func timestamp(millis int64) string {
-	return fromMillis(millis).Format("2006-01-02 15:04:05.000+00:00")
-}
+// timeLayout is how every time in the store's tables is spelt, in UTC.
+const timeLayout = "2006-01-02 15:04:05.000+00:00"
+
+// timestamp is a SQL literal for a time in Unix milliseconds.
+func timestamp(millis int64) string { return quote(fromMillis(millis).Format(timeLayout)) }
 
 func fromMillis(millis int64) time.Time { return time.UnixMilli(millis).UTC() }
 
-const insertColumns = "uuid, component_id, last_used, lifespan, deadline, user_ids, role_ids, single_use, group_name"
-
-// appendRecord adds r's values in the order of insertColumns.
-func appendRecord(rows *tuples, r *Record) {
-	var deadline string
-	if !r.Deadline.IsZero() {
-		deadline = timestamp(r.Deadline.UnixMilli())
+// insertRecords leaves out the policy columns if no record needs them, since parsing NULLs is not free.
+func insertRecords(records []*Record) string {
+	columns, withPolicy := "uuid, component_id, last_used, lifespan", slices.ContainsFunc(records, hasPolicy)
+	if withPolicy {
+		columns += ", deadline, user_ids, role_ids, single_use, group_name"
 	}
-	rows.row().text(r.UUID).text(encodeID(r.ComponentId)).text(timestamp(r.LastUsed.UnixMilli())).
-		text(string(r.Lifespan)).text(deadline).text(encodeMembers(r.Users)).text(encodeMembers(r.Roles)).
-		flag(r.SingleUse).text(r.Group)
+	rows := tuples{sql: make([]byte, 0, 128*len(records))}
+	for _, r := range records {
+		rows.row().text(r.UUID).text(encodeID(r.ComponentId)).time(r.LastUsed).text(string(r.Lifespan))
+		if withPolicy {
+			rows.time(r.Deadline).text(encodeMembers(r.Users)).text(encodeMembers(r.Roles)).flag(r.SingleUse).text(r.Group)
+		}
+	}
+	return "INSERT INTO component_ids (" + columns + ") VALUES " + rows.String()
+}
+
+func hasPolicy(r *Record) bool {
+	return !r.Deadline.IsZero() || len(r.Users)+len(r.Roles) > 0 || r.SingleUse || r.Group != ""
 }
 
 func (d dialect) selectRecords() string {

@@ -173,7 +173,7 @@ func (d dialect) writeHeat(ctx context.Context, tx querier, heats []*heat) error
 	}
 	var uses tuples
 	for id, at := range latest {
-		uses.row().text(id).number(at).text(timestamp(at))
+		uses.row().text(id).number(at).time(fromMillis(at))
 	}
 	found := make(map[string]bool, len(latest))
 	var id string

@@ -61,6 +61,6 @@ func deleteIDs(ctx context.Context, tx querier, ids []string, reason Reason, now
 			SELECT %[2]d + row_number() OVER (), uuid, component_id, %[3]s, %[4]s FROM component_ids WHERE uuid IN %[1]s;
 		DELETE FROM component_messages WHERE uuid IN %[1]s;
 		DELETE FROM component_ids WHERE uuid IN %[1]s`,
-		textList(ids), last[0], quote(string(reason)), quote(timestamp(now))))
+		textList(ids), last[0], quote(string(reason)), timestamp(now)))
 	return err
 }

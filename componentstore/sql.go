@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/uptrace/bun/schema"
@@ -75,9 +76,14 @@ func (t *tuples) flag(set bool) *tuples {
 	return t
 }
 
-func (t *tuples) empty() bool { return len(t.sql) == 0 }
+func (t *tuples) time(at time.Time) *tuples {
+	if t.next(at.IsZero()) {
+		t.sql = append(at.UTC().AppendFormat(append(t.sql, '\''), timeLayout), '\'')
+	}
+	return t
+}
 
-func (t *tuples) String() string { return string(t.sql) + ")" }
+func (t *tuples) String() string { return string(append(t.sql, ')')) }
 
 // A querier is a pool or a transaction.
 type querier interface {

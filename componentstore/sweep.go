@@ -91,7 +91,7 @@ func (s *Store) pruneLog(ctx context.Context, now time.Time) error {
 		WHERE seq < (%s) AND removed_at < %s
 			AND (seq <= coalesce((SELECT min(seq) FROM component_listeners), seq) OR removed_at < %s)`,
 		removalBatch, lastRemoval,
-		quote(timestamp(now.Add(-minLogAge).UnixMilli())), quote(timestamp(now.Add(-maxLogAge).UnixMilli())))
+		timestamp(now.Add(-minLogAge).UnixMilli()), timestamp(now.Add(-maxLogAge).UnixMilli()))
 	for {
 		if found, err := column[int64](ctx, s.reader, prunable); err != nil || len(found) == 0 {
 			return err

@@ -3,7 +3,6 @@ package componentstore
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"log/slog"
 	"slices"
 	"sync"
@@ -34,6 +33,8 @@ type write struct {
 	background bool
 	// finished, if set, is called once the write is committed or rejected, without the writer's lock.
 	finished func(error)
+
+	tried bool // the writer has sent it before
 
 	// Guarded by the writer's lock.
 	waiters   []chan<- error
@@ -317,37 +318,6 @@ func (w *writer) postpone(err error) {
 		return !job.background
 	})
 	w.setTimer(retryDelay)
-}
-
-// failures remembers the queued IDs that the database rejected for good.
-type failures struct {
-	recent memo[string, error]
-	// Those that no longer fit all sort between these two, as UUIDv7s sort by age.
-	first, last string
-}
-
-var errForgotten = errors.New("the database rejected the ID when it was queued")
-
-func (f *failures) add(id string, err error) {
-	for forgotten := range f.recent.put(id, err) {
-		if f.first == "" || forgotten < f.first {
-			f.first = forgotten
-		}
-		f.last = max(f.last, forgotten)
-	}
-}
-
-// mayHaveFailed returns those of ids about which only the table can tell.
-func (w *writer) mayHaveFailed(ids []string) []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var doubtful []string
-	for _, id := range ids {
-		if w.failures.first <= id && id <= w.failures.last && isUUID(id) {
-			doubtful = append(doubtful, id)
-		}
-	}
-	return doubtful
 }
 
 // nudge wakes the goroutine that receives from wake, which must have room for one value.
