@@ -1,0 +1,204 @@
+package emulator
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"strconv"
+	"strings"
+)
+
+const (
+	maxRequestSize = 25 << 20
+	maxFileSize    = 10 << 20
+)
+
+// call is a REST request being served.
+type call struct {
+	request     *http.Request
+	header      http.Header // of the response
+	log         Request
+	uploads     []upload
+	bodyErr     error
+	replyLost   bool // a fault may keep the answer from the bot
+	interaction *Interaction
+}
+
+type upload struct {
+	File
+	key string // the n of files[n]
+}
+
+// readBody reports false if the sender went away. What is wrong with a body is told by decode.
+func (c *call) readBody(contentType string, body io.Reader) bool {
+	data, err := io.ReadAll(io.LimitReader(body, maxRequestSize+1))
+	if err != nil {
+		return false
+	}
+	mediaType, params, _ := mime.ParseMediaType(contentType) // a broken one is refused below
+	switch {
+	case len(data) == 0:
+	case len(data) > maxRequestSize:
+		c.bodyErr = errTooLarge
+	case mediaType == "application/json":
+		c.log.Body = bytes.Clone(bytes.TrimSpace(data))
+	case mediaType == "multipart/form-data":
+		c.bodyErr = c.readParts(multipart.NewReader(bytes.NewReader(data), params["boundary"]))
+	default:
+		c.bodyErr = invalid("", "CONTENT_TYPE_INVALID", "Expected the Content-Type application/json or multipart/form-data.")
+	}
+	return true
+}
+
+func (c *call) readParts(parts *multipart.Reader) error {
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the body was cut short
+			return nil
+		}
+		var data []byte
+		if err == nil {
+			data, err = io.ReadAll(part)
+		}
+		switch {
+		case err != nil:
+			return invalid("", "MULTIPART_INVALID", err.Error())
+		case part.FormName() == "payload_json":
+			c.log.Body = bytes.TrimSpace(data)
+		case part.FileName() == "":
+			return uncovered("form fields other than payload_json and files")
+		case len(data) > maxFileSize:
+			return errTooLarge
+		default:
+			key := strings.TrimSuffix(strings.TrimPrefix(part.FormName(), "files["), "]")
+			c.uploads = append(c.uploads, upload{File{Name: part.FileName(), Data: data}, key})
+		}
+	}
+}
+
+func (c *call) decode(into any) error {
+	if c.bodyErr != nil || len(c.log.Body) == 0 {
+		return c.bodyErr
+	}
+	return decode(c.log.Body, into)
+}
+
+func decode(data []byte, into any) error {
+	err := json.Unmarshal(data, into)
+	if err == nil {
+		return nil
+	}
+	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return errInvalidJSON
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return invalid(mismatch.Field, "MODEL_TYPE_CONVERT", "A "+mismatch.Value+" is the wrong type here.")
+	}
+	return invalid("", "MODEL_TYPE_CONVERT", err.Error())
+}
+
+// optional tells a field that is absent from one that is null.
+type optional[T any] struct {
+	set   bool
+	value T
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (o *optional[T]) UnmarshalJSON(data []byte) error {
+	o.set = true
+	return json.Unmarshal(data, &o.value)
+}
+
+func (o *optional[T]) assign(to *T) {
+	if o.set {
+		*to = o.value
+	}
+}
+
+// id reads a path parameter. What is no ID gives zero, which names nothing.
+func (c *call) id(name string) ID {
+	id, _ := ParseID(c.request.PathValue(name))
+	return id
+}
+
+func (c *call) flag(name string) bool {
+	on, _ := strconv.ParseBool(c.request.URL.Query().Get(name)) // absent is false
+	return on
+}
+
+type page struct {
+	limit                 int
+	before, after, around ID
+	forward               bool // "after" was given, if only as zero
+}
+
+func (c *call) page(usual, most int) (page, error) {
+	query := c.request.URL.Query()
+	p := page{limit: usual, forward: query.Has("after")}
+	var f form
+	var err error
+	if query.Has("limit") {
+		p.limit, _ = strconv.Atoi(query.Get("limit")) // zero is refused
+		f.number("limit", p.limit, 1, most)
+	}
+	for name, id := range map[string]*ID{"before": &p.before, "after": &p.after, "around": &p.around} {
+		if query.Has(name) {
+			*id, err = ParseID(query.Get(name))
+			f.require(err == nil, name, "NUMBER_TYPE_COERCE", "Value is not snowflake.")
+		}
+	}
+	return p, f.err()
+}
+
+// of pages upwards from the lowest ID, unless "before" was given.
+func (p page) of(ids idSet) idSet {
+	if p.before != 0 {
+		return ids.before(p.before, p.limit)
+	}
+	return ids.after(p.after, p.limit)
+}
+
+// guildFor is the guild in the path, if the bot is in it and has the permissions.
+func (d *Discord) guildFor(c *call, needed Permissions) (*guild, error) {
+	g := d.guilds[c.id("guild")]
+	switch {
+	case g == nil || !d.botGuilds.has(g.id):
+		return nil, errUnknownGuild
+	case !g.permissions(d.bot.ID).Has(needed):
+		return nil, errMissingPermissions
+	}
+	return g, nil
+}
+
+// channelFor is the channel in the path, if the bot can see it and has the permissions.
+func (d *Discord) channelFor(c *call, needed Permissions) (*channel, error) {
+	ch := d.channels[c.id("channel")]
+	if ch == nil {
+		return nil, errUnknownChannel
+	}
+	switch held := d.permissionsIn(ch, d.bot.ID); {
+	case held == 0:
+		return nil, errMissingAccess
+	case held.Has(needed):
+		return ch, nil
+	case ch.guild == nil:
+		return nil, errNotInDM
+	}
+	return nil, errMissingPermissions
+}
+
+// messageFor is the message in the path. Private messages do not exist for channel routes.
+func (d *Discord) messageFor(c *call, needed Permissions) (*message, error) {
+	ch, err := d.channelFor(c, needed)
+	if err != nil {
+		return nil, err
+	}
+	if !ch.public.has(c.id("message")) {
+		return nil, errUnknownMessage
+	}
+	return d.messages[c.id("message")], nil
+}

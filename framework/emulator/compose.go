@@ -1,0 +1,183 @@
+package emulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// messageBody creates or edits a message, by any route.
+type messageBody struct {
+	Content         optional[string]          `json:"content"`
+	Embeds          optional[[]Embed]         `json:"embeds"`
+	Components      optional[[]Component]     `json:"components"`
+	Attachments     optional[[]attachmentRef] `json:"attachments"`
+	Flags           *MessageFlags             `json:"flags"`
+	AllowedMentions *allowedMentions          `json:"allowed_mentions"`
+	Nonce           json.RawMessage           `json:"nonce"`
+	EnforceNonce    bool                      `json:"enforce_nonce"`
+	Reference       *messageReference         `json:"message_reference"`
+	StickerIDs      []ID                      `json:"sticker_ids"`
+	Poll            *struct{}                 `json:"poll"`
+
+	uploads []upload
+}
+
+type attachmentRef struct {
+	ID          ID     `json:"id"`
+	Filename    string `json:"filename"`
+	Description string `json:"description"`
+}
+
+type messageReference struct {
+	Type          int   `json:"type"`
+	MessageID     ID    `json:"message_id"`
+	FailIfMissing *bool `json:"fail_if_not_exists"`
+}
+
+func (c *call) messageBody() (messageBody, error) {
+	body := messageBody{uploads: c.uploads}
+	err := c.decode(&body)
+	return body, err
+}
+
+func (b *messageBody) flags() MessageFlags { return valueOr(b.Flags, 0) }
+
+// compose applies a body to a message, or leaves the message as it was and says what is wrong.
+func (d *Discord) compose(m *message, body messageBody) error {
+	if body.Poll != nil || len(body.StickerIDs) > 0 {
+		return uncovered("polls and stickers")
+	}
+	next := m.Message
+	body.Content.assign(&next.Content)
+	if body.Flags != nil {
+		next.Flags = next.Flags&^FlagSuppressEmbeds | *body.Flags&(FlagSuppressEmbeds|FlagComponentsV2)
+	}
+	var f form
+	f.text("content", next.Content, 0, 2000)
+	next.Attachments = d.attachments(&f, next.Attachments, body)
+	resolve := func(path string, media *Media) { d.resolveMedia(&f, path, media, next.Attachments) }
+	if body.Embeds.set {
+		next.Embeds = orEmpty(body.Embeds.value)
+		checkEmbeds(&f, next.Embeds, resolve)
+	}
+	v2 := next.Flags&FlagComponentsV2 != 0
+	if body.Components.set {
+		next.Components = orEmpty(body.Components.value)
+		checkMessageComponents(&f, next.Components, v2, resolve)
+	}
+	const legacy = "MESSAGE_CANNOT_USE_LEGACY_FIELDS_WITH_COMPONENTS_V2"
+	f.require(!v2 || next.Content == "", "content", legacy, "The 'content' field cannot be used with IS_COMPONENTS_V2.")
+	f.require(!v2 || len(next.Embeds) == 0, "embeds", legacy, "The 'embeds' field cannot be used with IS_COMPONENTS_V2.")
+	body.AllowedMentions.check(&f)
+	if err := f.err(); err != nil {
+		return err
+	}
+	if strings.TrimSpace(next.Content) == "" && len(next.Embeds)+len(next.Components)+len(next.Attachments) == 0 {
+		return errEmptyMessage
+	}
+	m.Message = next
+	if body.Content.set || body.Components.set && v2 {
+		d.ping(m, body.AllowedMentions)
+	}
+	return nil
+}
+
+func (d *Discord) edit(m *message, body messageBody) error {
+	if err := d.compose(m, body); err != nil {
+		return err
+	}
+	if !m.Loading() {
+		m.Edited = d.Now()
+	}
+	m.Flags &^= FlagLoading
+	d.messageEvent(m, "MESSAGE_UPDATE", nil)
+	return nil
+}
+
+// attachments is what a message has after an edit: those it had, unless the body lists which to keep,
+// and then the uploads.
+func (d *Discord) attachments(f *form, had []Attachment, body messageBody) []Attachment {
+	refs := body.Attachments.value
+	out := without(had, func(a Attachment) bool {
+		return body.Attachments.set && !slices.ContainsFunc(refs, func(r attachmentRef) bool { return r.ID == a.ID })
+	})
+	if n := len(out) + len(body.uploads); n > 10 {
+		f.count("attachments", n, 0, 10)
+		return out
+	}
+	for i, ref := range refs {
+		kept := slices.ContainsFunc(out, func(a Attachment) bool { return a.ID == ref.ID })
+		uploaded := slices.ContainsFunc(body.uploads, func(u upload) bool { return u.key == ref.ID.String() })
+		f.require(kept || uploaded, index("attachments", i), "ATTACHMENT_NOT_FOUND", "Attachment data not found")
+		f.text(index("attachments", i)+".description", ref.Description, 0, 1024)
+	}
+	for _, u := range body.uploads {
+		ref, _ := find(refs, func(r attachmentRef) bool { return r.ID.String() == u.key })
+		u.Name = cmp.Or(ref.Filename, u.Name)
+		attachment := d.storeFile(u.File)
+		attachment.Description = ref.Description
+		out = append(out, attachment)
+	}
+	return out
+}
+
+func (d *Discord) resolveMedia(f *form, path string, media *Media, attachments []Attachment) {
+	name, uploaded := strings.CutPrefix(media.URL, "attachment://")
+	attachment, found := find(attachments, func(a Attachment) bool { return uploaded && a.Filename == name || a.URL == media.URL })
+	switch {
+	case found:
+		media.URL, media.AttachmentID = attachment.URL, attachment.ID
+	case uploaded:
+		f.require(false, path+".url", "UNFURLED_MEDIA_ITEM_REFERENCED_ATTACHMENT_NOT_FOUND", "The referenced attachment was not found.")
+	default:
+		media.AttachmentID = 0
+		f.url(path+".url", media.URL, 2048, "http", "https")
+	}
+	media.ID, media.ProxyURL = d.newID(), media.URL
+}
+
+func (f *form) url(path, address string, most int, schemes ...string) {
+	f.text(path, address, 0, most)
+	parsed, err := url.Parse(address)
+	f.require(err == nil && parsed.Host != "" && slices.Contains(schemes, parsed.Scheme), path, "URL_TYPE_INVALID_URL", "Not a well formed URL.")
+}
+
+// checkEmbeds also trims their text, as Discord does before it counts.
+func checkEmbeds(f *form, embeds []Embed, resolve func(string, *Media)) {
+	f.count("embeds", len(embeds), 0, 10)
+	total := 0
+	text := func(path string, value *string, most int) {
+		*value = strings.TrimSpace(*value)
+		f.text(path, *value, 0, most)
+		total += length(*value)
+	}
+	for i := range embeds {
+		e, path := &embeds[i], index("embeds", i)
+		e.Type = "rich"
+		text(path+".title", &e.Title, 256)
+		text(path+".description", &e.Description, 4096)
+		text(path+".author.name", &e.Author.Name, 256)
+		text(path+".footer.text", &e.Footer.Text, 2048)
+		f.number(path+".color", e.Color, 0, 0xFFFFFF)
+		f.count(path+".fields", len(e.Fields), 0, 25)
+		for j := range e.Fields {
+			text(index(path+".fields", j)+".name", &e.Fields[j].Name, 256)
+			text(index(path+".fields", j)+".value", &e.Fields[j].Value, 1024)
+		}
+		if e.URL != "" {
+			f.url(path+".url", e.URL, 2048, "http", "https")
+		}
+		if e.Image.URL != "" {
+			resolve(path+".image", &e.Image)
+		}
+		if e.Thumbnail.URL != "" {
+			resolve(path+".thumbnail", &e.Thumbnail)
+		}
+		shown := e.Title + e.Description + e.Author.Name + e.Footer.Text + e.Image.URL + e.Thumbnail.URL
+		f.present(shown != "" || len(e.Fields) > 0, path+".description")
+	}
+	f.require(total <= 6000, "embeds", "MAX_EMBED_SIZE_EXCEEDED", "Embed size exceeds maximum size of 6000")
+}

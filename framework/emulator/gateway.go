@@ -1,0 +1,195 @@
+package emulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+const (
+	maxClientFrame = 4096
+	// disgo notes the time of a heartbeat after sending it, so an instant ACK looks like none.
+	heartbeatACKDelay = 20 * time.Millisecond
+)
+
+func (d *Discord) gatewayURL() string { return "ws://" + d.host + "/gateway" }
+
+func (d *Discord) getGateway(*call) (any, error) { return object{"url": d.gatewayURL()}, nil }
+
+func (d *Discord) getGatewayBot(*call) (any, error) {
+	now := d.Now()
+	d.identifies.take(now, 0, dailyIdentifies, 24*time.Hour)
+	return object{
+		"url": d.gatewayURL(), "shards": cmp.Or(d.config.Shards, max(1, (len(d.botGuilds)+999)/1000)),
+		"session_start_limit": object{
+			"total": dailyIdentifies, "remaining": dailyIdentifies - d.identifies.used,
+			"reset_after": d.identifies.ends.Sub(now).Milliseconds(), "max_concurrency": d.config.MaxConcurrency,
+		},
+	}, nil
+}
+
+func (d *Discord) serveGateway(w http.ResponseWriter, r *http.Request) {
+	// Some bot libraries send an Origin, and nothing happens here without the token.
+	upgrader := websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }}
+	conn, err := upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		return // Upgrade has answered
+	}
+	query := r.URL.Query()
+	s := newSocket(conn, query.Get("compress"))
+	defer s.drop()
+	d.mu.Lock()
+	if d.running.Err() != nil {
+		d.mu.Unlock()
+		return
+	}
+	d.sockets[s] = true
+	d.background.Go(s.write)
+	switch encoding := cmp.Or(query.Get("encoding"), "json"); {
+	case query.Get("v") != "10":
+		d.misuse(s, closeBadVersion, "the emulator speaks version 10")
+	case encoding != "json" || !slices.Contains([]string{"", "zlib-stream", "zstd-stream"}, s.compression):
+		d.violate(Uncovered, "the gateway query "+r.URL.RawQuery)
+		d.hangUp(s, closeDecodeError)
+	default:
+		s.send(control(opHello, object{"heartbeat_interval": d.config.HeartbeatInterval.Milliseconds()}))
+	}
+	d.unlock()
+
+	err = d.read(s)
+
+	d.mu.Lock()
+	timeout, _ := errors.AsType[net.Error](err)
+	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
+		d.disconnect(s, closed.Code == websocket.CloseNormalClosure || closed.Code == websocket.CloseGoingAway)
+	} else if timeout != nil && timeout.Timeout() {
+		d.hangUp(s, closeTimedOut)
+	} else {
+		d.disconnect(s, false)
+	}
+	d.unlock()
+	if timeout != nil && timeout.Timeout() {
+		<-s.dropped // by the writer, once it has sent the code
+	}
+	d.mu.Lock()
+	delete(d.sockets, s)
+	d.mu.Unlock()
+}
+
+// read returns when the connection ends or misses its heartbeats.
+func (d *Discord) read(s *socket) error {
+	patience := 2*d.config.HeartbeatInterval + time.Second
+	for beat := true; ; {
+		if beat {
+			if err := s.conn.SetReadDeadline(time.Now().Add(patience)); err != nil {
+				return err
+			}
+		}
+		_, reader, err := s.conn.NextReader()
+		if err != nil {
+			return err
+		}
+		data, err := io.ReadAll(io.LimitReader(reader, maxClientFrame+1))
+		if err != nil {
+			return err
+		}
+		beat = d.receive(s, data)
+	}
+}
+
+func (d *Discord) receive(s *socket, data []byte) (heartbeat bool) {
+	var in struct {
+		Op   int             `json:"op"`
+		Data json.RawMessage `json:"d"`
+	}
+	malformed := len(data) > maxClientFrame || json.Unmarshal(data, &in) != nil
+	d.mu.Lock()
+	defer d.unlock()
+	starts := in.Op == opIdentify || in.Op == opResume
+	switch {
+	case s.closing:
+	case malformed:
+		d.misuse(s, closeDecodeError, "a frame is not JSON or is over 4096 bytes")
+	case in.Op == opHeartbeat: // not counted: a test's short interval would break the limit
+		time.AfterFunc(heartbeatACKDelay, func() { s.send(control(opHeartbeatACK, nil)) })
+		return true
+	case !s.received.take(time.Now(), 1, 120, time.Minute):
+		d.misuse(s, closeRateLimited, "over 120 frames in a minute")
+	case starts && s.session != nil:
+		d.misuse(s, closeAuthenticated, "a second identify or resume")
+	case starts:
+		d.authenticate(s, in.Op, in.Data)
+	case !slices.Contains([]int{opPresence, opVoiceState, opRequestMembers, opRequestSounds, opRequestChannel}, in.Op):
+		d.misuse(s, closeUnknownOpcode, fmt.Sprintf("opcode %d", in.Op))
+	case s.session == nil:
+		d.misuse(s, closeNotAuthenticated, fmt.Sprintf("opcode %d before identify", in.Op))
+	case in.Op == opRequestMembers:
+		d.sendMembers(s, in.Data)
+	case in.Op != opPresence:
+		d.violate(Uncovered, fmt.Sprintf("gateway opcode %d", in.Op))
+	}
+	return false
+}
+
+func (d *Discord) misuse(s *socket, code int, detail string) {
+	d.violate(GatewayMisuse, fmt.Sprintf("closed with %d: %s", code, detail))
+	d.hangUp(s, code)
+}
+
+func (d *Discord) hangUp(s *socket, code int) {
+	s.closing = true
+	s.send(frame{closeCode: code})
+	d.disconnect(s, endsSession(code))
+}
+
+func (d *Discord) sendMembers(s *socket, data []byte) {
+	var request struct {
+		GuildID ID              `json:"guild_id"`
+		Query   string          `json:"query"`
+		Limit   int             `json:"limit"`
+		UserIDs json.RawMessage `json:"user_ids"` // one or a list
+		Nonce   string          `json:"nonce"`
+	}
+	if json.Unmarshal(data, &request) != nil {
+		d.misuse(s, closeDecodeError, "a malformed request for members")
+		return
+	}
+	var wanted []ID
+	if len(request.UserIDs) > 0 && json.Unmarshal([]byte("["+strings.Trim(string(request.UserIDs), "[]")+"]"), &wanted) != nil {
+		d.misuse(s, closeDecodeError, "malformed user_ids")
+		return
+	}
+	wanted = without(wanted, func(id ID) bool { return id == 0 })
+	if len(wanted) == 0 && request.Query == "" && !s.session.intents.has(IntentMembers) {
+		d.violate(GatewayMisuse, "asking for all members needs the members intent")
+		return
+	}
+	if !d.botGuilds.has(request.GuildID) {
+		return
+	}
+	g := d.guilds[request.GuildID]
+	matches := without(g.memberIDs, func(id ID) bool {
+		return len(wanted) > 0 && !slices.Contains(wanted, id) ||
+			!strings.HasPrefix(strings.ToLower(d.users[id].Username), strings.ToLower(request.Query))
+	})
+	if request.Limit > 0 {
+		matches = matches.after(0, request.Limit)
+	}
+	const chunkSize = 1000
+	count := max(1, (len(matches)+chunkSize-1)/chunkSize)
+	for n := range count {
+		s.session.send("GUILD_MEMBERS_CHUNK", encode(object{
+			"guild_id": g.id, "members": g.wireMembers(matches[n*chunkSize:].after(0, chunkSize)), "nonce": request.Nonce,
+			"chunk_index": n, "chunk_count": count, "not_found": orEmpty(without(wanted, g.memberIDs.has)),
+		}))
+	}
+}

@@ -1,0 +1,31 @@
+package openapi
+
+// followDocs loosens the description where it refuses what Discord's documentation allows.
+// Discord says that the documentation is right where the two differ.
+func (s *Spec) followDocs() {
+	for name := range s.object("components", "schemas") {
+		// Permission sets are strings in API v10; several request schemas still say integer.
+		for _, field := range []string{"default_member_permissions", "permissions", "allow", "deny"} {
+			allowString(s.object("components", "schemas", name, "properties", field))
+		}
+	}
+	for path := range s.object("paths") {
+		for _, method := range []string{"post", "put", "patch"} {
+			for _, field := range []string{"permissions", "allow", "deny"} {
+				allowString(s.object("paths", path, method, "requestBody", "content", "application/json", "schema", "properties", field))
+			}
+		}
+	}
+	// A new upload is referred to by its index, which the documentation's examples write as a number.
+	if attachment := s.object("components", "schemas", "MessageAttachmentRequest", "properties"); attachment != nil {
+		attachment["id"] = map[string]any{"type": []any{"string", "integer"}, "pattern": digits}
+	}
+}
+
+const digits = "^(0|[1-9][0-9]*)$"
+
+func allowString(schema map[string]any) {
+	if types, ok := schema["type"].([]any); ok && len(types) > 0 && types[0] == "integer" {
+		schema["type"], schema["pattern"] = append(types, "string"), digits
+	}
+}

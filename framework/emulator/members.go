@@ -1,0 +1,194 @@
+package emulator
+
+import (
+	"fmt"
+	"slices"
+)
+
+// AddMember has a user join a guild with the given roles. Adding the bot invites it back, with a new role.
+func (d *Discord) AddMember(guildID, userID ID, roles ...ID) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		user, ok := d.users[userID]
+		switch {
+		case !ok:
+			return missing("user", userID)
+		case g.memberIDs.has(userID):
+			return fmt.Errorf("%s is already a member of %s", user.Username, g.name)
+		case g.banned.has(userID):
+			return fmt.Errorf("%s is banned from %s", user.Username, g.name)
+		}
+		if err := g.checkRoles(roles); err != nil {
+			return err
+		}
+		d.join(g, user, roles)
+		return nil
+	})
+}
+
+// UpdateMember changes a member's Nick, Roles or TimedOutUntil as an administrator would.
+// The function runs under the emulator's lock and must not call the emulator.
+func (d *Discord) UpdateMember(guildID, userID ID, change func(*Member)) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		member, ok := g.members[userID]
+		if !ok {
+			return missing("member", userID)
+		}
+		member.Roles = slices.Clone(member.Roles)
+		change(&member)
+		if err := g.checkRoles(member.Roles); err != nil {
+			return err
+		}
+		member.User = d.users[userID]
+		d.updateMember(g, member)
+		return nil
+	})
+}
+
+// GrantRole gives a member a role as a moderator would.
+func (d *Discord) GrantRole(guildID, userID, role ID) error {
+	return d.UpdateMember(guildID, userID, func(m *Member) { m.setRole(role, true) })
+}
+
+// RevokeRole takes a role from a member as a moderator would.
+func (d *Discord) RevokeRole(guildID, userID, role ID) error {
+	return d.UpdateMember(guildID, userID, func(m *Member) { m.setRole(role, false) })
+}
+
+// RemoveMember has a member leave or be kicked. Removing the bot fires GUILD_DELETE and deletes its role.
+func (d *Discord) RemoveMember(guildID, userID ID) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		switch {
+		case !g.memberIDs.has(userID):
+			return missing("member", userID)
+		case userID == g.ownerID:
+			return fmt.Errorf("the owner cannot leave %s", g.name)
+		}
+		d.leave(g, userID)
+		return nil
+	})
+}
+
+// Ban bans a user from a guild as a moderator would.
+func (d *Discord) Ban(guildID, userID ID, reason string) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		if _, ok := d.users[userID]; !ok {
+			return missing("user", userID)
+		}
+		if userID == g.ownerID {
+			return fmt.Errorf("the owner cannot be banned from %s", g.name)
+		}
+		d.ban(g, userID, reason)
+		return nil
+	})
+}
+
+// Banned reports whether a user is banned from a guild, and why.
+func (d *Discord) Banned(guildID, userID ID) (reason string, banned bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if g := d.guilds[guildID]; g != nil {
+		reason, banned = g.banReasons[userID]
+	}
+	return reason, banned
+}
+
+// Member is a member as they are now.
+func (d *Discord) Member(guildID, userID ID) (member Member, ok bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if g := d.guilds[guildID]; g != nil {
+		member, ok = g.members[userID]
+	}
+	return member, ok
+}
+
+// Members lists a guild's members by ID.
+func (d *Discord) Members(guildID ID) []Member {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	g := d.guilds[guildID]
+	if g == nil {
+		return nil
+	}
+	return mapped(g.memberIDs, func(id ID) Member { return g.members[id] })
+}
+
+func (m *Member) setRole(role ID, held bool) {
+	m.Roles = without(m.Roles, func(id ID) bool { return id == role })
+	if held {
+		m.Roles = append(m.Roles, role)
+	}
+}
+
+func (g *guild) checkRoles(roles []ID) error {
+	for _, id := range roles {
+		if _, ok := g.roles[id]; !ok || id == g.id {
+			return missing("assignable role", id)
+		}
+	}
+	return nil
+}
+
+func sortedSet(ids []ID) []ID { return orEmpty(slices.Compact(slices.Sorted(slices.Values(ids)))) }
+
+func (d *Discord) join(g *guild, user User, roles []ID) {
+	if user.ID == d.bot.ID {
+		g.botRoleID = d.createRole(g, Role{Name: user.Username, Permissions: BotPermissions, Position: BotRolePosition, Managed: true}).ID
+		roles = append(slices.Clip(roles), g.botRoleID)
+	}
+	member := Member{User: user, Roles: sortedSet(roles), JoinedAt: d.Now()}
+	g.members[user.ID] = member
+	g.memberIDs.add(user.ID)
+	if user.ID != d.bot.ID {
+		d.memberEvent(g, "GUILD_MEMBER_ADD", member)
+		return
+	}
+	d.botGuilds.add(g.id)
+	d.dispatch(d.guildCreate(g))
+	d.changed(Change{Kind: GuildChanged, GuildID: g.id})
+}
+
+func (d *Discord) updateMember(g *guild, member Member) {
+	member.Roles = sortedSet(member.Roles)
+	old := g.members[member.User.ID]
+	if slices.Equal(old.Roles, member.Roles) && old.Nick == member.Nick && old.TimedOutUntil.Equal(member.TimedOutUntil) {
+		return
+	}
+	g.members[member.User.ID] = member
+	d.memberEvent(g, "GUILD_MEMBER_UPDATE", member)
+}
+
+func (d *Discord) memberEvent(g *guild, name string, member Member) {
+	intent := IntentMembers
+	if member.User.ID == d.bot.ID {
+		intent = 0
+	}
+	payload := member.wire()
+	payload.GuildID = g.id
+	d.guildEvent(g, intent, name, payload)
+}
+
+func (d *Discord) leave(g *guild, user ID) {
+	delete(g.members, user)
+	g.memberIDs.remove(user)
+	if user != d.bot.ID {
+		d.guildEvent(g, IntentMembers, "GUILD_MEMBER_REMOVE", object{"guild_id": g.id, "user": d.users[user].wire()})
+		return
+	}
+	d.guildEvent(g, IntentGuilds, "GUILD_DELETE", object{"id": g.id})
+	d.botGuilds.remove(g.id)
+	d.deleteRole(g, g.botRoleID)
+	g.botRoleID = 0
+	delete(d.commands, g.id)
+}
+
+func (d *Discord) ban(g *guild, user ID, reason string) {
+	if !g.banned.add(user) {
+		return
+	}
+	g.banReasons[user] = reason
+	d.guildEvent(g, IntentModeration, "GUILD_BAN_ADD", object{"guild_id": g.id, "user": d.users[user].wire()})
+	if g.memberIDs.has(user) {
+		d.leave(g, user)
+	}
+}

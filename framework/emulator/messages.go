@@ -1,0 +1,198 @@
+package emulator
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+)
+
+// message is a stored message. Its slices are replaced, never changed, because snapshots share them.
+type message struct {
+	Message
+	channel   *channel
+	reactions []*reaction
+	metadata  *metadata
+}
+
+type messageStore struct {
+	messages                    map[ID]*message
+	recentPublic, recentPrivate recent[ID]
+	nonces                      map[string]ID
+	recentNonces                recent[usedNonce]
+	files                       map[ID]File
+	fileOrder                   []ID
+	fileBytes                   int
+}
+
+func newMessageStore() messageStore {
+	return messageStore{messages: map[ID]*message{}, nonces: map[string]ID{}, files: map[ID]File{}}
+}
+
+// Message is a message as a user sees it now, or false if they cannot. Viewer zero sees every message.
+func (d *Discord) Message(viewer, id ID) (Message, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	m := d.messages[id]
+	if m == nil || viewer != 0 && !d.sees(viewer, m) {
+		return Message{}, false
+	}
+	return m.snapshot(viewer), true
+}
+
+// Messages is a channel as a user sees it, oldest first: the public messages and that user's private ones.
+// Viewer zero sees all public messages.
+func (d *Discord) Messages(viewer, channelID ID) []Message {
+	return d.MessagesBefore(viewer, channelID, 0, math.MaxInt)
+}
+
+// MessagesBefore is the last limit of [Discord.Messages] that precede a message, or with zero the end.
+func (d *Discord) MessagesBefore(viewer, channelID, before ID, limit int) []Message {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	ch := d.channels[channelID]
+	if ch == nil || limit <= 0 || viewer != 0 && d.permissionsIn(ch, viewer) == 0 {
+		return nil
+	}
+	ids := ch.public.before(before, limit)
+	if private := ch.private[viewer]; private != nil {
+		ids = slices.Concat(ids, private.before(before, limit))
+		slices.Sort(ids)
+	}
+	return mapped(ids.before(0, limit), func(id ID) Message { return d.messages[id].snapshot(viewer) })
+}
+
+// DeleteMessages deletes messages of one channel as a moderator would. Several make one bulk event.
+func (d *Discord) DeleteMessages(ids ...ID) error {
+	d.mu.Lock()
+	defer d.unlock()
+	var doomed []*message
+	for _, id := range sortedSet(ids) {
+		m := d.messages[id]
+		if m == nil || len(doomed) > 0 && m.channel != doomed[0].channel {
+			return missing("message in this channel", id)
+		}
+		doomed = append(doomed, m)
+	}
+	d.deleteMessages(doomed...)
+	return nil
+}
+
+func (d *Discord) sees(user ID, m *message) bool {
+	return d.permissionsIn(m.channel, user) != 0 && (!m.Private() || m.Origin.User.ID == user)
+}
+
+func (m *message) snapshot(viewer ID) Message {
+	out := m.Message
+	for _, r := range m.reactions {
+		out.Reactions = append(out.Reactions, Reaction{Emoji: r.emoji, Count: r.count(), Me: r.by(viewer)})
+	}
+	return out
+}
+
+// timeline is the list that holds a message.
+func (m *message) timeline() *idSet {
+	ch := m.channel
+	if !m.Private() {
+		return &ch.public
+	}
+	if ch.private == nil {
+		ch.private = map[ID]*idSet{}
+	}
+	user := m.Origin.User.ID
+	if ch.private[user] == nil {
+		ch.private[user] = new(idSet)
+	}
+	return ch.private[user]
+}
+
+func draft(ch *channel, author User) *message {
+	return &message{channel: ch, Message: Message{
+		ChannelID: ch.ID, GuildID: ch.GuildID, Author: author, Embeds: []Embed{}, Components: []Component{},
+		Attachments: []Attachment{}, Mentions: []User{}, MentionRoles: []ID{},
+	}}
+}
+
+func (d *Discord) publish(m *message, nonce json.RawMessage) {
+	m.ID = d.newID()
+	m.Timestamp = m.ID.Time()
+	d.messages[m.ID] = m
+	m.timeline().add(m.ID)
+	retained := &d.recentPrivate
+	if !m.Private() {
+		retained, m.channel.lastMessageID = &d.recentPublic, m.ID
+	}
+	if oldest, full := retained.push(m.ID, d.config.Retain); full && d.messages[oldest] != nil {
+		d.forget(d.messages[oldest])
+	}
+	if m.channel.Archived {
+		m.channel.Archived = false
+		d.channelEvent(m.channel, "UPDATE")
+	}
+	d.messageEvent(m, "MESSAGE_CREATE", nonce)
+}
+
+func (d *Discord) messageEvent(m *message, name string, nonce json.RawMessage) {
+	d.messageChanged(m, MessageChanged)
+	if m.Private() {
+		return
+	}
+	d.channelActivity(m.channel, IntentMessages, name, func(intents Intents) any {
+		out := d.wireReadable(m, intents)
+		out.GuildID, out.Nonce = m.GuildID, nonce
+		if g := m.channel.guild; g != nil && g.memberIDs.has(m.Author.ID) {
+			out.Member = new(g.members[m.Author.ID].wire())
+			out.Member.User = nil
+		}
+		return out
+	})
+}
+
+// wireReadable leaves out what the bot may not read without the message content intent.
+func (d *Discord) wireReadable(m *message, intents Intents) wireMessage {
+	out := m.wire(d.bot.ID)
+	if !intents.has(IntentMessageContent) && m.GuildID != 0 && m.Author.ID != d.bot.ID && !slices.Contains(m.Mentions, d.bot) {
+		out.Content, out.Embeds, out.Attachments, out.Components = "", []Embed{}, []Attachment{}, []Component{}
+	}
+	return out
+}
+
+func (d *Discord) messageChanged(m *message, kind ChangeKind) {
+	d.changed(Change{Kind: kind, GuildID: m.GuildID, ChannelID: m.ChannelID, ID: m.ID})
+}
+
+func (d *Discord) deleteMessages(doomed ...*message) {
+	var public []ID
+	for _, m := range doomed {
+		d.forget(m)
+		if !m.Private() {
+			public = append(public, m.ID)
+		}
+	}
+	switch {
+	case len(public) == 1:
+		d.messageActivity(doomed[0].channel, IntentMessages, "MESSAGE_DELETE", object{"id": public[0]})
+	case len(public) > 1:
+		d.messageActivity(doomed[0].channel, IntentMessages, "MESSAGE_DELETE_BULK", object{"ids": public})
+	}
+}
+
+func (d *Discord) forget(m *message) {
+	delete(d.messages, m.ID)
+	timeline := m.timeline()
+	if timeline.remove(m.ID); len(*timeline) == 0 && m.Private() {
+		delete(m.channel.private, m.Origin.User.ID)
+	}
+	d.messageChanged(m, MessageDeleted)
+}
+
+func (d *Discord) forgetChannelMessages(ch *channel) {
+	for _, id := range ch.public {
+		delete(d.messages, id)
+	}
+	for _, private := range ch.private {
+		for _, id := range *private {
+			delete(d.messages, id)
+		}
+	}
+	ch.public, ch.private = nil, nil
+}

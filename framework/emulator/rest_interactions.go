@@ -1,0 +1,233 @@
+package emulator
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+)
+
+func (d *Discord) postCallback(c *call) (any, error) {
+	i := d.interactionByToken(c.request.PathValue("token"))
+	if i == nil || i.ID != c.id("interaction") {
+		return nil, errUnknownInteraction
+	}
+	if err := i.acknowledge(c); err != nil || !c.flag("with_response") {
+		return nil, err
+	}
+	callback := i.outcome.Callback
+	summary := object{"id": i.ID, "type": i.Type}
+	response := object{"interaction": summary}
+	if m := d.messages[i.original]; m != nil {
+		summary["response_message_id"], summary["response_message_loading"], summary["response_message_ephemeral"] = m.ID, m.Loading(), m.Private()
+		if callback == CallbackMessage || callback == CallbackUpdate {
+			response["resource"] = object{"type": callback, "message": m.wire(d.bot.ID)}
+		}
+	}
+	return response, nil
+}
+
+func (i *Interaction) acknowledge(c *call) error {
+	switch {
+	case i.outcome.Err != nil && c.log.Injected:
+		return errUnknownInteraction
+	case i.outcome.Err != nil:
+		return errUnknownInteraction.as(LateAcknowledgement)
+	case !i.pending() && (i.replyLost || c.log.Injected): // the bot cannot know, so it is right to try again
+		return errAcknowledged
+	case !i.pending():
+		return errAcknowledged.as(DoubleAcknowledgement)
+	}
+	var body struct {
+		Type CallbackType    `json:"type"`
+		Data json.RawMessage `json:"data"`
+	}
+	if err := c.decode(&body); err != nil {
+		return err
+	}
+	if allowed := i.callbacks(); !slices.Contains(allowed, body.Type) {
+		return invalid("type", "BASE_TYPE_CHOICES", fmt.Sprintf("Value must be one of %v.", allowed))
+	}
+	if body.Data == nil {
+		body.Data = []byte("null")
+	}
+	outcome := Outcome{Callback: body.Type, Latency: time.Since(i.Sent)}
+	if err := i.perform(&outcome, body.Data, c.uploads); err != nil {
+		return under("data", err)
+	}
+	i.replyLost = c.replyLost
+	i.settle(outcome)
+	return nil
+}
+
+func (i *Interaction) callbacks() []CallbackType {
+	if i.Type == AutocompleteInteraction {
+		return []CallbackType{CallbackChoices}
+	}
+	allowed := []CallbackType{CallbackMessage, CallbackDeferred}
+	if i.MessageID != 0 {
+		allowed = append(allowed, CallbackDeferredUpdate, CallbackUpdate)
+	}
+	if i.Type != ModalInteraction {
+		allowed = append(allowed, CallbackModal)
+	}
+	return allowed
+}
+
+func (i *Interaction) perform(outcome *Outcome, data []byte, uploads []upload) error {
+	switch outcome.Callback {
+	case CallbackModal:
+		outcome.Modal = new(Modal)
+		if err := decode(data, outcome.Modal); err != nil {
+			return err
+		}
+		return outcome.Modal.check()
+	case CallbackChoices:
+		var body struct {
+			Choices []Choice `json:"choices"`
+		}
+		if err := decode(data, &body); err != nil {
+			return err
+		}
+		check := commandCheck{form: new(form)}
+		check.present(body.Choices != nil, "choices")
+		check.choices("choices", body.Choices, i.focused)
+		outcome.Choices = body.Choices
+		return check.err()
+	case CallbackDeferredUpdate:
+		i.original = i.MessageID
+		return nil
+	default:
+		body := messageBody{uploads: uploads}
+		if err := decode(data, &body); err != nil {
+			return err
+		}
+		return i.show(outcome.Callback, body)
+	}
+}
+
+// show makes the original response.
+func (i *Interaction) show(callback CallbackType, body messageBody) (err error) {
+	m := i.d.messages[i.MessageID]
+	switch {
+	case callback != CallbackUpdate:
+		m, err = i.send(body, callback == CallbackDeferred)
+	case m == nil:
+		err = errUnknownMessage
+	default:
+		err = i.d.editInPlace(m, body)
+	}
+	if err == nil {
+		i.original = m.ID
+		i.touched(m)
+	}
+	return err
+}
+
+func (i *Interaction) send(body messageBody, placeholder bool) (*message, error) {
+	d := i.d
+	ch := d.channels[i.ChannelID]
+	if ch == nil {
+		return nil, errUnknownChannel
+	}
+	m := draft(ch, d.bot)
+	m.Origin, m.metadata = new(i.Origin), new(i.metadata)
+	m.metadata.OriginalID = i.original
+	m.Flags = body.flags() & (FlagEphemeral | FlagSilent)
+	if placeholder {
+		if body.flags()&^FlagEphemeral != 0 {
+			return nil, invalid("flags", "MESSAGE_FLAGS_INVALID", "Only EPHEMERAL can be set on a deferred response.")
+		}
+		m.Flags |= FlagLoading
+	} else if err := d.compose(m, body); err != nil {
+		return nil, err
+	}
+	d.publish(m, nil)
+	return m, nil
+}
+
+func (i *Interaction) touched(m *message) {
+	if !slices.Contains(i.messages, m.ID) {
+		i.messages.push(m.ID, keptPerInteraction)
+	}
+}
+
+// webhookFor is the interaction whose token is in the path, if the token works now.
+func (d *Discord) webhookFor(c *call) (*Interaction, error) {
+	i := d.interactionByToken(c.request.PathValue("token"))
+	switch {
+	case c.id("application") != d.bot.ID:
+		return nil, errUnknownWebhook
+	case i == nil || d.Now().Sub(i.ID.Time()) > tokenLife:
+		return nil, errExpiredToken
+	case i.pending():
+		return nil, errUnknownWebhook.as(NotAcknowledged)
+	case i.outcome.Err != nil || i.Type == AutocompleteInteraction:
+		return nil, errUnknownWebhook
+	}
+	return i, nil
+}
+
+func (d *Discord) postFollowUp(c *call) (any, error) {
+	i, err := d.webhookFor(c)
+	if err != nil {
+		return nil, err
+	}
+	if m := d.messages[i.original]; m != nil && m.Loading() {
+		return d.editFrom(c, m) // the first follow-up fills the placeholder, whose visibility stays
+	}
+	body, err := c.messageBody()
+	if err != nil {
+		return nil, err
+	}
+	m, err := i.send(body, false)
+	if err != nil {
+		return nil, err
+	}
+	i.touched(m)
+	return m.wire(d.bot.ID), nil
+}
+
+func (d *Discord) replyFor(c *call) (*Interaction, *message, error) {
+	i, err := d.webhookFor(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	id := c.id("message")
+	if c.request.PathValue("message") == "@original" {
+		id = i.original
+	}
+	m := d.messages[id]
+	if m == nil || id != i.original && !slices.Contains(i.messages, id) {
+		return nil, nil, errUnknownMessage
+	}
+	return i, m, nil
+}
+
+func (d *Discord) getReply(c *call) (any, error) {
+	_, m, err := d.replyFor(c)
+	if err != nil {
+		return nil, err
+	}
+	return m.wire(d.bot.ID), nil
+}
+
+func (d *Discord) patchReply(c *call) (any, error) {
+	i, m, err := d.replyFor(c)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := d.editFrom(c, m)
+	if err == nil {
+		i.touched(m)
+	}
+	return edited, err
+}
+
+func (d *Discord) deleteReply(c *call) (any, error) {
+	_, m, err := d.replyFor(c)
+	if err == nil {
+		d.deleteMessages(m)
+	}
+	return nil, err
+}

@@ -1,0 +1,137 @@
+package emulator
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+const apiPrefix = "/api/v10"
+
+// discordKey finds the emulator in a request's context, which lets all emulators share one router.
+type discordKey struct{}
+
+// handler serves a route under the lock. It returns nil for 204, a reply for another status, or a body for 200.
+// The body is encoded after the lock is released, so it must share nothing that changes.
+type handler func(*Discord, *call) (any, error)
+
+type reply struct {
+	status int // zero drops the connection
+	body   any
+}
+
+var router = sync.OnceValue(func() http.Handler {
+	mux := http.NewServeMux()
+	handle := func(pattern string, serve func(*Discord, http.ResponseWriter, *http.Request)) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			if d, ok := r.Context().Value(discordKey{}).(*Discord); ok {
+				serve(d, w, r)
+			}
+		})
+	}
+	for route, h := range routes() {
+		handle(strings.Replace(route, " ", " "+apiPrefix, 1), func(d *Discord, w http.ResponseWriter, r *http.Request) {
+			d.serveREST(w, r, route, h)
+		})
+	}
+	handle("/api/", func(d *Discord, w http.ResponseWriter, r *http.Request) {
+		d.serveREST(w, r, "", func(_ *Discord, c *call) (any, error) {
+			return nil, uncovered(c.log.Method + " " + c.log.Path)
+		})
+	})
+	handle("GET /gateway", (*Discord).serveGateway)
+	handle("GET /gateway/{$}", (*Discord).serveGateway)
+	handle("GET /attachments/{file}/{name}", (*Discord).serveFile)
+	return mux
+})
+
+func (d *Discord) serveREST(w http.ResponseWriter, r *http.Request, route string, h handler) {
+	c := &call{request: r, header: w.Header(), log: Request{
+		Route: route, Method: r.Method, Path: withoutToken(strings.TrimPrefix(r.URL.RequestURI(), apiPrefix)), Received: time.Now(),
+	}}
+	c.log.Reason, _ = url.PathUnescape(r.Header.Get("X-Audit-Log-Reason")) // Discord ignores a broken one too
+	c.header.Set("Via", "1.1 google")                                      // without it clients take a 429 for Cloudflare's
+	if !c.readBody(r.Header.Get("Content-Type"), r.Body) {
+		panic(http.ErrAbortHandler)
+	}
+	apply := func(c *call) reply { return d.apply(c, h) }
+	var answer reply
+	if fault := d.faultFor(c.log); fault != nil {
+		answer = fault.run(c, apply)
+	} else {
+		answer = apply(c)
+	}
+	d.record(c, answer)
+	if answer.status == 0 {
+		panic(http.ErrAbortHandler)
+	}
+	if answer.body != nil {
+		c.header.Set("Content-Type", "application/json")
+	}
+	w.WriteHeader(answer.status)
+	_, _ = w.Write(c.log.Response) // the bot may be gone
+}
+
+func (d *Discord) apply(c *call, h handler) reply {
+	d.mu.Lock()
+	defer d.unlock()
+	open := c.request.PathValue("token") != "" || c.log.Route == "GET /gateway" || c.log.Route == ""
+	if !open && c.request.Header.Get("Authorization") != "Bot "+d.token {
+		return d.refuse(c, errUnauthorized)
+	}
+	if refusal, ok := d.admit(c); !ok {
+		d.rateLimited++
+		return refusal
+	}
+	return d.run(c, h)
+}
+
+func (d *Discord) run(c *call, h handler) reply {
+	body, err := h(d, c)
+	if err != nil {
+		return d.refuse(c, err)
+	}
+	switch body := body.(type) {
+	case nil:
+		return reply{status: http.StatusNoContent}
+	case reply:
+		return body
+	}
+	return reply{http.StatusOK, body}
+}
+
+func (d *Discord) refuse(c *call, err error) reply {
+	refusal, ok := errors.AsType[*apiError](err)
+	if !ok {
+		refusal = &apiError{status: http.StatusInternalServerError, message: err.Error()}
+	}
+	if refusal.violation != "" {
+		d.violate(refusal.violation, c.log.Method+" "+c.log.Path+": "+refusal.Error())
+	}
+	return reply{refusal.status, refusal.wire()}
+}
+
+// record encodes the answer and logs the request. The OpenAPI check waits until now because compiling
+// a schema is slow, and must not count against an interaction's deadline.
+func (d *Discord) record(c *call, answer reply) {
+	c.log.Status, c.log.Took = answer.status, time.Since(c.log.Received)
+	if answer.body != nil {
+		c.log.Response = encode(answer.body)
+	}
+	var mismatch error
+	if d.spec != nil && len(c.log.Body) > 0 && c.log.Route != "" && answer.status != http.StatusBadRequest {
+		mismatch = d.spec.CheckRequest(c.log.Route, c.log.Body)
+	}
+	d.mu.Lock()
+	defer d.unlock()
+	if mismatch != nil {
+		d.violate(SchemaMismatch, c.log.Method+" "+c.log.Path+": "+mismatch.Error())
+	}
+	if c.interaction == nil {
+		c.interaction = d.interactionByToken(c.request.PathValue("token"))
+	}
+	d.logRequest(c.log, c.interaction)
+}

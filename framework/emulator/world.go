@@ -1,0 +1,153 @@
+package emulator
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+const defaultLocale = "en-US"
+
+type world struct {
+	users     map[ID]User
+	guilds    map[ID]*guild
+	guildIDs  idSet
+	botGuilds idSet
+	channels  map[ID]*channel
+	dms       map[ID]*channel // by user
+	emojis    map[ID]Emoji
+	team      []TeamMember
+}
+
+func newWorld() world {
+	return world{users: map[ID]User{}, guilds: map[ID]*guild{}, channels: map[ID]*channel{}, dms: map[ID]*channel{}, emojis: map[ID]Emoji{}}
+}
+
+type guild struct {
+	id, ownerID, botRoleID ID
+	name, locale           string
+	roles                  map[ID]Role
+	members                map[ID]Member
+	memberIDs, channels    idSet
+	emojis                 []Emoji
+	banned                 idSet
+	banReasons             map[ID]string
+}
+
+// AddUser creates an account and returns it with its ID.
+func (d *Discord) AddUser(user User) User {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	user.ID = d.newID()
+	d.users[user.ID] = user
+	return user
+}
+
+// User looks up an account.
+func (d *Discord) User(id ID) (User, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	user, ok := d.users[id]
+	return user, ok
+}
+
+// AddGuild creates a guild from the Name, OwnerID (default: the application's owner) and Locale (default: en-US)
+// of spec. It has one text channel, "general". Its members are its owner and the bot, whose role has
+// [BotPermissions] at [BotRolePosition]. Consecutive guilds fall on consecutive shards.
+func (d *Discord) AddGuild(spec Guild) (Guild, error) {
+	d.mu.Lock()
+	defer d.unlock()
+	owner, ok := d.users[cmp.Or(spec.OwnerID, d.owner.ID)]
+	if !ok {
+		return Guild{}, missing("user", spec.OwnerID)
+	}
+	// Dated to the past, a millisecond apart: the shard depends on the time in the ID.
+	const firstGuild = 160_000_000_000
+	id := ID(firstGuild+len(d.guilds)) << timeShift
+	g := &guild{
+		id: id, name: spec.Name, ownerID: owner.ID, locale: cmp.Or(spec.Locale, defaultLocale),
+		roles:   map[ID]Role{id: {ID: id, Name: "@everyone", Permissions: EveryonePermissions}},
+		members: map[ID]Member{}, banReasons: map[ID]string{},
+	}
+	d.guilds[id] = g
+	d.guildIDs.add(id)
+	d.createChannel(g, Channel{Name: "general"}, 0)
+	d.join(g, owner, nil)
+	d.join(g, d.bot, nil)
+	return d.guildSnapshot(g), nil
+}
+
+// Guild is a guild as it is now.
+func (d *Discord) Guild(id ID) (Guild, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	g := d.guilds[id]
+	if g == nil {
+		return Guild{}, false
+	}
+	return d.guildSnapshot(g), true
+}
+
+// Guilds lists all guilds in order of creation, also those that the bot has left.
+func (d *Discord) Guilds() []Guild {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return mapped(d.guildIDs, func(id ID) Guild { return d.guildSnapshot(d.guilds[id]) })
+}
+
+func (d *Discord) guildSnapshot(g *guild) Guild {
+	return Guild{
+		ID: g.id, Name: g.name, OwnerID: g.ownerID, Locale: g.locale, BotRoleID: g.botRoleID,
+		Channels: mapped(g.channels, func(id ID) Channel { return d.channels[id].Channel }),
+		Roles:    g.rankedRoles(), Emojis: orEmpty(slices.Clip(g.emojis)),
+	}
+}
+
+func (g *guild) rankedRoles() []Role {
+	return slices.SortedFunc(maps.Values(g.roles), func(a, b Role) int {
+		return cmp.Or(cmp.Compare(b.Position, a.Position), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+// AddEmoji gives a guild a custom emoji and returns it with its ID.
+func (d *Discord) AddEmoji(guildID ID, emoji Emoji) (Emoji, error) {
+	err := d.changeGuild(guildID, func(g *guild) error {
+		emoji.ID = d.newID()
+		d.emojis[emoji.ID] = emoji
+		d.setEmojis(g, append(g.emojis, emoji))
+		return nil
+	})
+	return emoji, err
+}
+
+// DeleteEmoji removes a custom emoji. Reactions with it stay, and their events then carry no name.
+func (d *Discord) DeleteEmoji(guildID, emoji ID) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		rest := without(g.emojis, func(e Emoji) bool { return e.ID == emoji })
+		if len(rest) == len(g.emojis) {
+			return missing("emoji", emoji)
+		}
+		delete(d.emojis, emoji)
+		d.setEmojis(g, rest)
+		return nil
+	})
+}
+
+func (d *Discord) setEmojis(g *guild, emojis []Emoji) {
+	g.emojis = emojis
+	d.guildEvent(g, IntentExpressions, "GUILD_EMOJIS_UPDATE", object{"guild_id": g.id, "emojis": g.wireEmojis()})
+}
+
+// changeGuild runs change under the lock and delivers the events that it fires.
+func (d *Discord) changeGuild(id ID, change func(*guild) error) error {
+	d.mu.Lock()
+	defer d.unlock()
+	g := d.guilds[id]
+	if g == nil {
+		return missing("guild", id)
+	}
+	return change(g)
+}
+
+func missing(what string, id ID) error { return fmt.Errorf("there is no %s with the ID %s", what, id) }
