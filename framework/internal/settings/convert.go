@@ -26,7 +26,7 @@ func convert(item textfile.Item, field reflect.Type) (string, error) {
 	case isList && !item.InList && t.Kind() != reflect.Struct && t.Kind() != reflect.Map:
 		return "", errors.New("must be a list, in square brackets")
 	case t == reflect.TypeFor[time.Duration]():
-		d, err := parseDuration(item.Text)
+		d, err := ParseDuration(item.Text)
 		if err != nil {
 			return "", errors.New(`must be a length of time with its unit, in quotes, such as "90s", "15m" or "20d"`)
 		}

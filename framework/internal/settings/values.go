@@ -36,7 +36,7 @@ var cleaners = map[string]func(string) (string, bool){
 var parsers = map[reflect.Type]env.ParserFunc{
 	reflect.TypeFor[bool]():              func(s string) (any, error) { return parseBool(s) },
 	reflect.TypeFor[int]():               func(s string) (any, error) { return positive(strconv.Atoi(s)) },
-	reflect.TypeFor[time.Duration]():     func(s string) (any, error) { return positive(parseDuration(s)) },
+	reflect.TypeFor[time.Duration]():     func(s string) (any, error) { return positive(ParseDuration(s)) },
 	reflect.TypeFor[snowflake.ID]():      func(s string) (any, error) { return positive(parseID(s)) },
 	reflect.TypeFor[[]int]():             func(s string) (any, error) { return parseShardIDs(s) },
 	reflect.TypeFor[ed25519.PublicKey](): func(s string) (any, error) { return parsePublicKey(s) },
@@ -144,8 +144,8 @@ var (
 	leadingDays     = regexp.MustCompile(`^([\d.]+)d([\d.].*)?$`)
 )
 
-// parseDuration extends time.ParseDuration with days, capitals and spaces: "1d 12H".
-func parseDuration(s string) (time.Duration, error) {
+// ParseDuration extends time.ParseDuration with days, capitals and spaces: "1d 12H".
+func ParseDuration(s string) (time.Duration, error) {
 	s = spaceAroundUnit.ReplaceAllString(strings.ToLower(strings.TrimSpace(s)), "$1")
 	match := leadingDays.FindStringSubmatch(s)
 	if match == nil {

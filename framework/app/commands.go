@@ -1,0 +1,51 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
+	"github.com/buttonwood-go/buttonwood/framework/internal/host"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+)
+
+type commandsCommand struct {
+	Diff diffCommand `cmd:"" help:"Show how Discord's commands differ from the bot's."`
+	Sync syncCommand `cmd:"" help:"Make Discord's commands match the bot's."`
+}
+
+type diffCommand struct{}
+
+func (diffCommand) Run(ctx context.Context, p *program) error {
+	return p.printChanges(ctx, wiring.Engine.DiffCommands)
+}
+
+type syncCommand struct{}
+
+func (syncCommand) Run(ctx context.Context, p *program) error {
+	return p.printChanges(ctx, wiring.Engine.SyncCommands)
+}
+
+func (p *program) printChanges(ctx context.Context, find func(wiring.Engine, context.Context) ([]commandset.Change, error)) error {
+	config, err := p.connected()
+	if err != nil {
+		return err
+	}
+	bot, err := host.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	changes, err := find(bot.Engine(), ctx)
+	for _, change := range changes {
+		fmt.Println(change)
+	}
+	if err == nil && len(changes) == 0 {
+		fmt.Println("Discord's commands match the bot's.")
+	}
+	select {
+	case err = <-bot.Failed():
+	default:
+	}
+	return errors.Join(err, bot.Stop(ctx))
+}

@@ -1,0 +1,95 @@
+package framework
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+)
+
+// Background runs a plugin's work outside any handler, in a way that shutdowns and tests know about.
+type Background struct {
+	system  *CommandSystem
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+
+	mu     sync.Mutex
+	settle []func(context.Context) error
+}
+
+// Go runs a task that comes to an end; bottest waits for it. Its error or panic is logged under name,
+// and its context ends when the bot stops.
+func (b *Background) Go(name string, task func(ctx context.Context) error) {
+	b.system.activity.Begin()
+	started := b.Serve(name, func(ctx context.Context) error {
+		defer b.system.activity.End()
+		b.run(name, task)
+		return nil
+	})
+	if !started {
+		b.system.activity.End()
+	}
+}
+
+// Serve is like Go for a loop that lasts until its context ends, which bottest therefore does not wait for.
+// Call it from an fx start hook. It reports false if the bot is already stopping.
+func (b *Background) Serve(name string, loop func(ctx context.Context) error) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.ctx.Err() != nil {
+		return false
+	}
+	b.running.Go(func() { b.run(name, loop) })
+	return true
+}
+
+func (b *Background) run(name string, work func(context.Context) error) {
+	err := contain(func() error { return work(b.ctx) })
+	if err != nil && (b.ctx.Err() == nil || !errors.Is(err, context.Canceled)) {
+		b.system.reportUnattended(name, err)
+	}
+}
+
+// OnSettle registers how to do, at once, whatever a loop has due by the [Clock]. bottest and the playground
+// call it after each action and each skip in time; a deployed bot never does.
+func (b *Background) OnSettle(doWhatIsDue func(ctx context.Context) error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.settle = append(b.settle, doWhatIsDue)
+}
+
+func (b *Background) doWhatIsDue(ctx context.Context) error {
+	b.mu.Lock()
+	hooks := slices.Clone(b.settle)
+	b.mu.Unlock()
+	for _, hook := range hooks {
+		if err := hook(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Background) stop(ctx context.Context) error {
+	b.mu.Lock()
+	b.cancel()
+	b.mu.Unlock()
+	stopped := make(chan struct{})
+	go func() {
+		b.running.Wait()
+		close(stopped)
+	}()
+	select {
+	case <-stopped:
+		return nil
+	case <-ctx.Done():
+		return errors.New("background work did not end with its context")
+	}
+}
+
+// Bulk marks the REST requests made with the returned context as bulk traffic,
+// which gives way to everything else under Discord's global rate limit.
+func Bulk(ctx context.Context) context.Context { return restclient.Bulk(ctx) }

@@ -1,0 +1,130 @@
+package framework
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/componentstore"
+)
+
+// Check decides whether an interaction may go on. It returns nil, or an error from [Refuse].
+type Check func(ctx context.Context, i *Interaction) error
+
+// Check adds checks, which run in order before the input is decoded, and before autocomplete too.
+func (r Route) Check(checks ...Check) Route {
+	r.d.checks = with(r.d.checks, checks...)
+	return r.forInteractions("A check")
+}
+
+// GuildOnly refuses use outside a guild, and keeps a command from being offered there.
+func (r Route) GuildOnly() Route {
+	r.d.guildOnly = true
+	return r.Check(func(_ context.Context, i *Interaction) error {
+		if i.Member() == nil {
+			return i.refuse("guild_only")
+		}
+		return nil
+	})
+}
+
+// Require refuses members who lack any of the permissions in the channel, whatever the guild has set for
+// the command. It implies GuildOnly, and hides a command from those members by default.
+func (r Route) Require(permissions discord.Permissions) Route {
+	r.d.required |= permissions
+	return r.GuildOnly().Check(func(_ context.Context, i *Interaction) error {
+		return i.needPermissions("member_permissions", i.Member().Permissions, permissions)
+	})
+}
+
+// RequireBot refuses to run where the bot lacks any of the permissions, and says which.
+func (r Route) RequireBot(permissions discord.Permissions) Route {
+	return r.Check(func(_ context.Context, i *Interaction) error {
+		return i.needPermissions("bot_permissions", i.BotPermissions(), permissions)
+	})
+}
+
+// RequireRole refuses members who have none of the roles. It implies GuildOnly.
+func (r Route) RequireRole(roles ...snowflake.ID) Route {
+	wanted := numbers(roles)
+	mentions := make([]string, len(roles))
+	for i, role := range roles {
+		mentions[i] = discord.RoleMention(role)
+	}
+	return r.mistakeIf(len(roles) == 0, "RequireRole needs at least one role").GuildOnly().Check(func(_ context.Context, i *Interaction) error {
+		if !i.hasRole(wanted) {
+			return i.refuse("roles", Args{"Roles": strings.Join(mentions, ", ")})
+		}
+		return nil
+	})
+}
+
+// OwnerOnly refuses all but the application's owner and the members of its team. It asks Discord each time.
+func (r Route) OwnerOnly() Route {
+	return r.Check(func(ctx context.Context, i *Interaction) error {
+		var application discord.Application
+		if err := i.system.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, &application, rest.WithCtx(ctx)); err != nil {
+			return fmt.Errorf("find the application's owner: %w", err)
+		}
+		if !owns(application, i.in.User.ID) {
+			return i.refuse("owner_only")
+		}
+		return nil
+	})
+}
+
+func owns(application discord.Application, user snowflake.ID) bool {
+	if team := application.Team; team != nil {
+		return team.OwnerID == user || slices.ContainsFunc(team.Members, func(member discord.TeamMember) bool {
+			return member.User.ID == user && member.MembershipState == discord.MembershipStateAccepted
+		})
+	}
+	return application.Owner != nil && application.Owner.ID == user
+}
+
+func (i *Interaction) needPermissions(key string, held, needed discord.Permissions) error {
+	missing := needed &^ held
+	if missing == 0 || held.Has(discord.PermissionAdministrator) {
+		return nil
+	}
+	return i.refuse(key, Args{"Permissions": PermissionNames(missing)})
+}
+
+func (i *Interaction) hasRole(roles []uint64) bool {
+	member := i.Member()
+	// @everyone has the guild's ID, and is not in a member's list.
+	return member != nil && slices.ContainsFunc(roles, func(role uint64) bool {
+		return snowflake.ID(role) == i.GuildID() || slices.Contains(member.RoleIDs, snowflake.ID(role))
+	})
+}
+
+func (i *Interaction) authorise(policy componentstore.Policy) error {
+	open := len(policy.Users) == 0 && len(policy.Roles) == 0
+	if open || slices.Contains(policy.Users, uint64(i.in.User.ID)) || i.hasRole(policy.Roles) {
+		return nil
+	}
+	return i.refuse("not_for_you")
+}
+
+// PermissionNames lists permissions for people to read. Unlike disgo's String it keeps one order,
+// and does not panic on a permission that disgo has no name for.
+func PermissionNames(permissions discord.Permissions) string {
+	var names []string
+	for bit := range 63 {
+		one := discord.Permissions(1) << bit
+		if !permissions.Has(one) {
+			continue
+		}
+		var name string
+		if contain(func() error { name = one.String(); return nil }) != nil {
+			name = fmt.Sprintf("permission %d", bit)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
+}

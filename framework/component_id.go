@@ -1,0 +1,155 @@
+package framework
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/disgoorg/snowflake/v2"
+	"github.com/google/uuid"
+
+	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+)
+
+// Payload is what a component remembers. It is stored as JSON, of at most 64 KiB.
+type Payload interface {
+	// Kind names the payload in the database, and so picks its route. It must not depend on the value,
+	// and should outlive renames in the code; see [Route.Formerly].
+	Kind() string
+}
+
+// Lifespan says how long an ID lives. The zero value keeps it until it has lain unused for the idle limit.
+type Lifespan struct {
+	permanent bool
+	limited   bool
+	limit     time.Duration
+}
+
+// Permanent keeps an ID until it is revoked or its message is deleted.
+func Permanent() Lifespan { return Lifespan{permanent: true} }
+
+// Within gives an ID a hard deadline, counted from when it is generated. Its component is then disabled in Discord.
+func Within(limit time.Duration) Lifespan { return Lifespan{limited: true, limit: limit} }
+
+// Policy is stored with an ID and enforced before its handler runs.
+type Policy struct {
+	// OnlyUser, OnlyUsers and OnlyRoles limit who may use the component. Matching any one of them is enough.
+	OnlyUser  snowflake.ID
+	OnlyUsers []snowflake.ID
+	OnlyRoles []snowflake.ID
+	// SingleUse lets one click through, among all IDs from the same call of With, or with the same Group.
+	// The use is spent even if the handler then fails.
+	SingleUse bool
+	// Group names IDs that can be revoked together. Each plugin has its own names.
+	Group    string
+	Lifespan Lifespan
+}
+
+// ComponentIdGenerator makes custom IDs, and revokes them. It is safe for concurrent use.
+type ComponentIdGenerator struct {
+	system   *CommandSystem
+	plugin   string
+	policy   componentstore.Policy
+	lifespan Lifespan
+}
+
+// With returns a generator whose IDs carry the policy. Call it once for each message.
+func (g ComponentIdGenerator) With(policy Policy) ComponentIdGenerator {
+	g.lifespan = policy.Lifespan
+	g.policy = componentstore.Policy{Users: numbers(policy.OnlyUsers), Roles: numbers(policy.OnlyRoles), SingleUse: policy.SingleUse}
+	if policy.OnlyUser != 0 {
+		g.policy.Users = append(g.policy.Users, uint64(policy.OnlyUser))
+	}
+	if policy.Lifespan.permanent {
+		g.policy.Lifespan = componentstore.Permanent
+	}
+	switch {
+	case policy.Group != "":
+		g.policy.Group = g.group(policy.Group)
+	case policy.SingleUse:
+		g.policy.Group = uuid.NewString()
+	}
+	return g
+}
+
+// Generate returns a new custom ID for the payload. It cannot fail: sending the ID waits until it is
+// committed, and fails without sending if it could not be.
+func (g ComponentIdGenerator) Generate(payload Payload) string {
+	return g.generate(payload.Kind(), payload)
+}
+
+func (g ComponentIdGenerator) generate(kind string, state any) string {
+	if table := g.system.table.Load(); table != nil && table.components[kind] == nil {
+		return wiring.Unsendable(fmt.Errorf("no route handles the kind %q", kind))
+	}
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(state); err != nil {
+		return wiring.Unsendable(fmt.Errorf("%s: %w", kind, err))
+	}
+	policy := g.policy
+	if g.lifespan.limited {
+		policy.Deadline = g.system.services.Now().Add(g.lifespan.limit)
+	}
+	id := componentstore.ComponentId{Kind: kind, Payload: string(bytes.TrimSpace(encoded.Bytes()))}
+	return g.system.services.Store.Queue(id, policy)
+}
+
+// Revoke ends the custom IDs. Their components stay on show, and answer that they have expired.
+func (g ComponentIdGenerator) Revoke(ctx context.Context, customIDs ...string) error {
+	_, err := g.system.services.Store.Revoke(ctx, customIDs...)
+	return err
+}
+
+// RevokeGroup ends all IDs with that [Policy.Group].
+func (g ComponentIdGenerator) RevokeGroup(ctx context.Context, group string) error {
+	_, err := g.system.services.Store.RevokeGroup(ctx, g.group(group))
+	return err
+}
+
+// RevokeMessage ends all IDs that only this message shows.
+func (g ComponentIdGenerator) RevokeMessage(ctx context.Context, message snowflake.ID) error {
+	_, err := g.system.services.Store.RevokeMessages(ctx, uint64(message))
+	return err
+}
+
+func (g ComponentIdGenerator) group(name string) string { return g.plugin + ":" + name }
+
+func numbers(ids []snowflake.ID) []uint64 {
+	var converted []uint64
+	for _, id := range ids {
+		converted = append(converted, uint64(id))
+	}
+	return converted
+}
+
+// ComponentIdParser turns a custom ID back into its payload and policy. Only the [CommandSystem] holds one,
+// so that no handler can act on a payload whose policy has not been enforced.
+type ComponentIdParser struct{ store *componentstore.Store }
+
+// parse looks the used ID up, and keeps every other ID on its message alive with it.
+func (p ComponentIdParser) parse(ctx context.Context, in *wire.Interaction) (componentstore.Record, error) {
+	record, err := p.store.Lookup(ctx, in.Data.CustomID)
+	if err != nil || in.Message == nil {
+		return record, err
+	}
+	var others []string
+	onMessage := false
+	for component := range wire.Interactive(in.Message.Components) {
+		if component.CustomID == in.Data.CustomID {
+			onMessage = true
+		} else {
+			others = append(others, component.CustomID)
+		}
+	}
+	if onMessage {
+		// This mends the tie to the message if a crash came between sending it and noting its ID.
+		p.store.Bind(componentstore.Message{GuildID: uint64(in.GuildID), ChannelID: uint64(in.ChannelID), ID: uint64(in.Message.ID)}, in.Data.CustomID)
+	}
+	return record, p.store.Heat(ctx, others...)
+}

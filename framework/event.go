@@ -1,0 +1,126 @@
+package framework
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/reply"
+)
+
+// Event is an interaction that can be answered with messages. Its methods do the same
+// whether or not the interaction has been deferred, and may be called concurrently.
+type Event struct {
+	Interaction
+	state *reply.State
+}
+
+// Reply sends a message; a second call sends a second one. It is private if the route is
+// [Route.Ephemeral] or its flags say so, and it pings nobody unless it has AllowedMentions.
+func (e *Event) Reply(ctx context.Context, message discord.MessageCreate) error {
+	if e.route.ephemeral {
+		message.Flags |= discord.MessageFlagEphemeral
+	}
+	return e.state.Reply(ctx, message)
+}
+
+// Say replies with plain text.
+func (e *Event) Say(ctx context.Context, text string) error {
+	return e.Reply(ctx, discord.MessageCreate{Content: text})
+}
+
+// EditReply changes the most recent reply.
+func (e *Event) EditReply(ctx context.Context, update discord.MessageUpdate) error {
+	return e.state.Edit(ctx, update)
+}
+
+// DeleteReply removes the most recent reply.
+func (e *Event) DeleteReply(ctx context.Context) error { return e.state.Delete(ctx) }
+
+// FetchReply returns the most recent reply as Discord holds it, with its ID.
+func (e *Event) FetchReply(ctx context.Context) (discord.Message, error) { return e.state.Fetch(ctx) }
+
+// Defer acknowledges the interaction now. A slow handler is deferred without it.
+func (e *Event) Defer(ctx context.Context) error {
+	_, err := e.state.Defer(ctx)
+	return err
+}
+
+// SlashEvent is the use of a slash command or a context menu.
+type SlashEvent struct {
+	*Event
+	modalOpener
+}
+
+// ComponentEvent is the use of a button or a select menu.
+type ComponentEvent struct {
+	*Event
+	modalOpener
+	messageEditor
+}
+
+// ModalEvent is the submission of a modal. It has a message only if a component opened the modal.
+type ModalEvent struct {
+	*Event
+	messageEditor
+}
+
+type modalOpener struct{ event *Event }
+
+// OpenModal shows the form, which needs a [Modal] route. Its labelled fields give the inputs' first values,
+// and the others come back unchanged with the submission. A modal must be the first answer,
+// so do nothing slow before it.
+func (o modalOpener) OpenModal(ctx context.Context, title string, form Payload) error {
+	e, value := o.event, reflect.Indirect(reflect.ValueOf(form))
+	target := e.system.table.Load().components[form.Kind()]
+	if target == nil || target.form == nil || target.payload != value.Type() {
+		return fmt.Errorf("open modal: no Modal route takes a %s", value.Type())
+	}
+	ids := ComponentIdGenerator{system: e.system}.With(Policy{OnlyUser: e.in.User.ID})
+	customID := ids.generate(form.Kind(), target.form.State(value))
+	return e.state.Conclude(ctx, target.form.Modal(customID, title, value, e.label))
+}
+
+type messageEditor struct{ event *Event }
+
+// CustomID returns the custom ID that was used.
+func (m messageEditor) CustomID() string { return m.event.in.Data.CustomID }
+
+// MessageID returns the ID of the message that holds the component, or zero.
+func (m messageEditor) MessageID() snowflake.ID {
+	if message := m.event.in.Message; message != nil {
+		return message.ID
+	}
+	return 0
+}
+
+// Message decodes the message that holds the component, as it was when the user acted.
+func (m messageEditor) Message() (discord.Message, error) {
+	var holder struct {
+		Message discord.Message `json:"message"`
+	}
+	if m.event.in.Message == nil {
+		return holder.Message, reply.ErrNoMessage
+	}
+	err := codec.Unmarshal(m.event.in.Raw, &holder)
+	return holder.Message, err
+}
+
+// Update edits the message that holds the component. Whoever sees that message sees the edit.
+func (m messageEditor) Update(ctx context.Context, update discord.MessageUpdate) error {
+	return m.event.state.Update(ctx, update)
+}
+
+// Finish replaces the text of the message that holds the component, and removes its components.
+func (m messageEditor) Finish(ctx context.Context, text string) error {
+	if message := m.event.in.Message; message != nil && message.Flags.Has(discord.MessageFlagIsComponentsV2) {
+		return m.Update(ctx, discord.MessageUpdate{
+			Components: &[]discord.LayoutComponent{discord.NewTextDisplay(text)}, Flags: new(discord.MessageFlagIsComponentsV2),
+		})
+	}
+	return m.Update(ctx, discord.MessageUpdate{Content: &text, Components: &[]discord.LayoutComponent{}})
+}

@@ -1,0 +1,236 @@
+package framework
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/disgoorg/disgo/discord"
+
+	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+)
+
+const (
+	// defaultDeferAfter leaves half of Discord's three seconds for the network, both ways.
+	defaultDeferAfter   = 1500 * time.Millisecond
+	autocompleteTimeout = 2 * time.Second
+	lookupTimeout       = 5 * time.Second
+	lastWordTimeout     = 15 * time.Second
+	defaultTimeout      = 30 * time.Second
+	longestTimeout      = 14 * time.Minute
+	longestReply        = 2000
+)
+
+// exchange is the life of one interaction, from receipt to its last answer.
+type exchange struct {
+	Event
+	received time.Time
+	record   componentstore.Record
+
+	// deadline makes sure that Discord hears from us in time; watchdog, that the user does.
+	deadline, watchdog *time.Timer
+
+	autoDeferred atomic.Bool
+	ended        atomic.Bool
+}
+
+func (x *exchange) autocomplete() bool { return x.in.Type == discord.InteractionTypeAutocomplete }
+
+// keepDeadline runs when the first answer is due, whether the interaction is being handled or still queued.
+func (x *exchange) keepDeadline() {
+	if x.autocomplete() {
+		x.end(errTimedOut) // it cannot be deferred
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lastWordTimeout)
+	defer cancel()
+	x.autoDeferred.Store(x.state.Pending())
+	if _, err := x.state.Defer(ctx); err != nil {
+		x.system.services.Log.Warn("could not defer an interaction", "interaction", x.in.ID, "error", err)
+	}
+}
+
+// Shed answers an interaction for which there is no room.
+func (x *exchange) Shed() {
+	select {
+	case x.system.shedding <- struct{}{}:
+		go func() {
+			defer func() { <-x.system.shedding }()
+			x.end(x.refuse("busy").as(wiring.Shed))
+		}()
+	default:
+		// Even apologies have a bound. Discord tells the user that the bot did not respond.
+		if x.ended.CompareAndSwap(false, true) {
+			x.deadline.Stop()
+			x.close(wiring.Trace{Outcome: wiring.Shed})
+		}
+	}
+}
+
+// Run handles the interaction on a worker.
+func (x *exchange) Run() {
+	if x.ended.Load() {
+		return
+	}
+	ctx, cancel := context.WithCancelCause(x.system.handling)
+	defer cancel(nil)
+	if err := contain(func() error { return x.resolve(ctx) }); err != nil {
+		x.end(err)
+		return
+	}
+	limit := x.route.timeout
+	if x.autocomplete() {
+		limit = autocompleteTimeout - time.Since(x.received)
+	}
+	x.watchdog = time.AfterFunc(limit, func() {
+		cancel(errTimedOut)
+		x.end(errTimedOut)
+	})
+	defer x.watchdog.Stop()
+	middleware := x.route.middleware
+	if x.autocomplete() {
+		middleware = nil
+	}
+	err := x.through(ctx, middleware)
+	if err != nil && errors.Is(context.Cause(ctx), errTimedOut) {
+		err = errTimedOut
+	}
+	x.end(err)
+}
+
+// resolve finds a component's route through its stored ID. A command's is known from receipt.
+func (x *exchange) resolve(ctx context.Context) error {
+	switch {
+	case x.in.Unreadable != nil:
+		return x.in.Unreadable
+	case x.in.Type == discord.InteractionTypeComponent, x.in.Type == discord.InteractionTypeModalSubmit:
+		if err := x.resolveComponent(ctx); err != nil {
+			return err
+		}
+	case x.route == noRoute:
+		return x.refuse("unknown_command").as(wiring.Unknown)
+	}
+	if plugin := x.route.plugin.Name; !x.route.whileOff && !x.system.Enabled(x.in.GuildID, plugin) {
+		return x.refuse("plugin_off", Args{"Plugin": plugin})
+	}
+	return nil
+}
+
+func (x *exchange) resolveComponent(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	record, err := x.system.parser.parse(ctx, x.in)
+	if err != nil {
+		return x.explainID(err)
+	}
+	found := x.system.table.Load().components[record.Kind]
+	if found == nil || !found.takes(x.in) {
+		return x.refuse("unknown_component").as(wiring.Unknown)
+	}
+	x.record, x.route = record, found
+	if x.in.Message == nil {
+		x.state.SetPrivate(found.ephemeral)
+	}
+	return nil
+}
+
+// guarded runs the handler behind all that may refuse it. What costs the user something comes last.
+func (x *exchange) guarded(ctx context.Context) error {
+	if err := x.authorise(x.record.Policy); err != nil {
+		return err
+	}
+	for _, check := range x.route.checks {
+		if err := check(ctx, &x.Interaction); err != nil {
+			return err
+		}
+	}
+	if x.autocomplete() {
+		return x.complete(ctx)
+	}
+	handle, err := x.route.decode(&x.Event, x.record.Payload)
+	if err != nil {
+		return x.explainInput(err)
+	}
+	if x.route.oneAtATime && x.in.Message != nil {
+		unlock, err := x.takeTurn(ctx)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	for _, runs := range x.route.runs {
+		unlock, err := x.takeSlot(ctx, runs)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	if err := x.chargeCooldowns(ctx); err != nil {
+		return err
+	}
+	if x.record.SingleUse {
+		if err := x.system.services.Store.Claim(ctx, x.record.UUID); err != nil {
+			return x.explainID(err)
+		}
+	}
+	return handle(ctx)
+}
+
+// end has the last word, once: the handler's return and its watchdog may both get here.
+func (x *exchange) end(err error) {
+	if !x.ended.CompareAndSwap(false, true) {
+		return
+	}
+	trace := wiring.Trace{Outcome: wiring.OK}
+	if err != nil || x.state.Pending() {
+		trace = x.lastWord(err)
+	}
+	x.deadline.Stop()
+	x.close(trace)
+}
+
+func (x *exchange) lastWord(err error) wiring.Trace {
+	ctx, cancel := context.WithTimeout(context.Background(), lastWordTimeout)
+	defer cancel()
+	trace := wiring.Trace{Outcome: wiring.OK}
+	var message string
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		message, trace.Outcome = refusal.Message, cmp.Or(refusal.outcome, wiring.Refused)
+	} else if err != nil {
+		trace.Outcome, trace.Err = faultOutcome(err), err
+		message = x.apologise(ctx, err, trace.Outcome)
+	}
+	if err := x.answerWith(ctx, message); err != nil {
+		x.system.services.Log.Warn("could not answer an interaction", "route", x.route.name, "error", err)
+	}
+	return trace
+}
+
+// answerWith says the message privately. With nothing to say it only ends the user's wait.
+func (x *exchange) answerWith(ctx context.Context, message string) error {
+	switch {
+	case x.autocomplete() && x.state.Pending():
+		return x.suggest(ctx, nil)
+	case x.autocomplete():
+		return nil
+	case message == "" && x.in.Message != nil:
+		return x.Defer(ctx)
+	case message == "":
+		message = x.T("framework.done")
+	}
+	return x.state.Reply(ctx, discord.MessageCreate{Content: shorten(message, longestReply), Flags: discord.MessageFlagEphemeral})
+}
+
+func (x *exchange) close(trace wiring.Trace) {
+	defer x.system.activity.End()
+	x.state.Close()
+	trace.InteractionID, trace.Route, trace.AutoDeferred = x.in.ID, x.route.name, x.autoDeferred.Load()
+	trace.CustomID, trace.CacheHit = x.in.Data.CustomID, x.record.Cached
+	if at := x.state.Acknowledged(); !at.IsZero() {
+		trace.Acknowledged = at.Sub(x.received)
+	}
+	x.system.trace(trace)
+}

@@ -1,0 +1,118 @@
+package framework
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/internal/database"
+)
+
+// Refusal is an error whose text is meant for the user. It is shown privately, and is not logged as a fault.
+type Refusal struct {
+	Message string
+	outcome wiring.Outcome
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// Refuse returns an error that ends a handler, a check or middleware with a private message for the user.
+func Refuse(message string) error { return &Refusal{Message: message} }
+
+// Refusef is [Refuse] with formatting.
+func Refusef(format string, args ...any) error { return Refuse(fmt.Sprintf(format, args...)) }
+
+func (i *Interaction) refuse(key string, args ...Args) *Refusal {
+	return &Refusal{Message: i.T("framework."+key, args...)}
+}
+
+func (r *Refusal) as(outcome wiring.Outcome) *Refusal {
+	r.outcome = outcome
+	return r
+}
+
+var errTimedOut = fmt.Errorf("the handler ran out of time, which Route.Timeout can extend: %w", context.DeadlineExceeded)
+
+type panicError struct {
+	value any
+	stack []byte
+}
+
+func (p *panicError) Error() string { return fmt.Sprintf("panic: %v\n%s", p.value, p.stack) }
+
+// contain turns a panic into an error.
+func contain(run func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = &panicError{value, debug.Stack()}
+		}
+	}()
+	return run()
+}
+
+// faultOutcome sorts faults into those that may pass by themselves, and those that will not.
+func faultOutcome(err error) wiring.Outcome {
+	if _, panicked := errors.AsType[*panicError](err); panicked {
+		return wiring.Panicked
+	}
+	switch {
+	case errors.Is(err, errTimedOut):
+		return wiring.TimedOut
+	case errors.Is(err, context.Canceled), database.Unavailable(err), restclient.Transient(err):
+		return wiring.Unavailable
+	}
+	return wiring.Failed
+}
+
+// explainInput words a problem with what the user submitted.
+func (i *Interaction) explainInput(err error) error {
+	if problem, ok := errors.AsType[*bind.Problem](err); ok {
+		return i.refuse("input."+string(problem.Reason), Args{"Input": problem.Input, "Detail": problem.Detail}).as(wiring.Invalid)
+	}
+	return err
+}
+
+// explainID words the store's verdict on a custom ID. Any other error is a fault, never "expired".
+func (i *Interaction) explainID(err error) error {
+	switch {
+	case errors.Is(err, componentstore.ErrNotFound), errors.Is(err, componentstore.ErrExpired):
+		return i.refuse("expired").as(wiring.Expired)
+	case errors.Is(err, componentstore.ErrUsed):
+		return i.refuse("used")
+	}
+	return err
+}
+
+// apologise logs a fault under a fresh reference, tells the hooks, and returns what to say to the user.
+func (x *exchange) apologise(ctx context.Context, err error, outcome wiring.Outcome) string {
+	i := &x.Interaction
+	failure := Failure{Err: err, Reference: rand.Text()[:8]}
+	log := x.system.services.Log.With("reference", failure.Reference, "route", i.route.name, "guild", x.in.GuildID, "user", x.in.User.ID)
+	log.Error("interaction failed", "error", err)
+	key := "framework.try_again"
+	if outcome == wiring.Failed || outcome == wiring.Panicked {
+		key = "framework.failed"
+	}
+	message := i.T(key, Args{"Reference": failure.Reference})
+	for _, hook := range x.system.table.Load().errorHooks {
+		verdict := contain(func() error { return hook(ctx, i, failure) })
+		if refusal, ok := errors.AsType[*Refusal](verdict); ok {
+			message = refusal.Message
+		} else if verdict != nil && !errors.Is(verdict, err) {
+			log.Error("error hook failed", "error", verdict)
+		}
+	}
+	return message
+}
+
+// reportUnattended logs the fault of a listener or a background task, which has no user to tell.
+func (s *CommandSystem) reportUnattended(name string, err error) {
+	s.services.Log.Error("work failed", "route", name, "error", err)
+	s.trace(wiring.Trace{Route: name, Outcome: faultOutcome(err), Err: err})
+}

@@ -1,0 +1,110 @@
+package framework
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/gateway"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
+	"github.com/buttonwood-go/buttonwood/framework/internal/reply"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+)
+
+// Dispatch takes a gateway event. It runs on the read loop, so it only decodes and queues.
+func (e engine) Dispatch(event gateway.EventType, data []byte) {
+	if event != gateway.EventTypeInteractionCreate {
+		e.notifyListeners(event, data)
+		return
+	}
+	in, err := wire.Decode(data)
+	if err != nil {
+		e.services.Log.Warn("ignored an interaction", "error", err)
+		return
+	}
+	if x := e.admit(in); x != nil {
+		e.submit(x)
+	}
+}
+
+// Serve takes an interaction that came over HTTP, and returns once it has been acknowledged.
+func (e engine) Serve(ctx context.Context, body []byte) ([]byte, error) {
+	in, err := wire.Decode(body)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", endpoint.ErrMalformed, err)
+	}
+	if in.Type == discord.InteractionTypePing {
+		return []byte(`{"type":1}`), nil
+	}
+	x := e.admit(in)
+	if x == nil {
+		return nil, nil
+	}
+	answer := x.state.Inline()
+	e.submit(x)
+	select {
+	case body := <-answer:
+		return body, nil
+	case <-ctx.Done():
+		return nil, errors.New("the request ended before its answer")
+	}
+}
+
+// admit returns nil for a repeated delivery, and for a type of interaction that we would not know how to answer.
+func (s *CommandSystem) admit(in *wire.Interaction) *exchange {
+	if in.Type < discord.InteractionTypeApplicationCommand || in.Type > discord.InteractionTypeModalSubmit {
+		s.services.Log.Info("ignored an interaction of an unknown type", "type", int(in.Type))
+		return nil
+	}
+	if !s.seen.add(in.ID) {
+		return nil
+	}
+	x := &exchange{received: time.Now(), Event: Event{
+		Interaction: Interaction{in: in, system: s, route: s.table.Load().command(in), config: s.config.Load()},
+		state:       reply.New(s.services.Client, in),
+	}}
+	if x.route != noRoute {
+		x.state.SetPrivate(x.route.ephemeral)
+	}
+	return x
+}
+
+func (s *CommandSystem) submit(x *exchange) {
+	due := s.services.DeferAfter
+	if x.autocomplete() {
+		due = autocompleteTimeout
+	}
+	s.activity.Begin()
+	x.deadline = time.AfterFunc(math.MaxInt64, x.keepDeadline)
+	x.deadline.Reset(due) // armed only now, because keepDeadline may read the field
+	s.handlers.Submit(uint64(x.in.GuildID), uint64(x.in.User.ID), x)
+}
+
+// recentIDs remembers at least the last generationSize interactions, in bounded memory.
+type recentIDs struct {
+	mu                sync.Mutex
+	current, previous map[snowflake.ID]struct{}
+}
+
+const generationSize = 50_000
+
+// add reports whether the ID is new.
+func (r *recentIDs) add(id snowflake.ID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, inCurrent := r.current[id]
+	if _, inPrevious := r.previous[id]; inCurrent || inPrevious {
+		return false
+	}
+	if r.current == nil || len(r.current) == generationSize {
+		r.current, r.previous = map[snowflake.ID]struct{}{}, r.current
+	}
+	r.current[id] = struct{}{}
+	return true
+}

@@ -1,0 +1,30 @@
+// Package bind turns one Go declaration into both Discord's definition of an input and its decoder:
+// slash command options, modal fields and select menu values.
+package bind
+
+// Reason says how submitted input fails its declaration. It ends the key of the reply that explains it.
+type Reason string
+
+// The ways in which input can fail its declaration.
+const (
+	Missing    Reason = "missing"
+	Unexpected Reason = "unexpected"
+	WrongType  Reason = "wrong_type"
+	NotOffered Reason = "not_offered"
+	OutOfRange Reason = "out_of_range"
+	BadLength  Reason = "bad_length"
+	BadCount   Reason = "bad_count"
+	NotMember  Reason = "not_member"
+	Unparsable Reason = "unparsable"
+)
+
+// Problem is submitted input that does not fit its declaration.
+type Problem struct {
+	Input  string
+	Reason Reason
+	Detail string
+}
+
+func (p *Problem) Error() string {
+	return "input " + p.Input + ": " + string(p.Reason) + " " + p.Detail
+}

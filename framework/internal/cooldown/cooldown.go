@@ -1,0 +1,79 @@
+// Package cooldown counts uses in the database, so that a cooldown holds across restarts and replicas.
+package cooldown
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/uptrace/bun"
+)
+
+// Window allows a number of uses, counted from the first, for a period.
+type Window struct {
+	Name   string
+	Uses   int
+	Period time.Duration
+}
+
+const charge = `INSERT INTO command_cooldowns AS c (name, uses, resets_at) VALUES (?0, 1, ?1)
+ON CONFLICT (name) DO UPDATE SET
+	uses = CASE WHEN c.resets_at <= ?2 THEN 1 ELSE c.uses + 1 END,
+	resets_at = CASE WHEN c.resets_at <= ?2 THEN ?1 ELSE c.resets_at END
+WHERE c.resets_at <= ?2 OR c.uses < ?3`
+
+var errExhausted = errors.New("exhausted")
+
+// Charge takes one use from every window. If any has none left it takes nothing, and returns when to try again.
+func Charge(ctx context.Context, db *bun.DB, now time.Time, windows []Window) (retryAt time.Time, err error) {
+	var latest int64
+	err = db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
+		for _, w := range windows {
+			resetsAt, err := chargeOne(ctx, tx, now, w)
+			if err != nil {
+				return err
+			}
+			latest = max(latest, resetsAt)
+		}
+		if latest != 0 {
+			return errExhausted
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errExhausted):
+		return time.UnixMilli(latest), nil
+	case err != nil:
+		return time.Time{}, fmt.Errorf("charge cooldown: %w", err)
+	}
+	return time.Time{}, nil
+}
+
+// chargeOne returns zero, or the end of a window that is used up.
+func chargeOne(ctx context.Context, tx bun.Tx, now time.Time, w Window) (resetsAt int64, err error) {
+	result, err := tx.ExecContext(ctx, charge, w.Name, now.Add(w.Period).UnixMilli(), now.UnixMilli(), w.Uses)
+	if err != nil {
+		return 0, err
+	}
+	if charged, err := result.RowsAffected(); err != nil || charged > 0 {
+		return 0, err
+	}
+	err = tx.QueryRowContext(ctx, `SELECT resets_at FROM command_cooldowns WHERE name = ?`, w.Name).Scan(&resetsAt)
+	return resetsAt, err
+}
+
+// Prune deletes the windows that have ended, in batches that keep other writers moving.
+func Prune(ctx context.Context, db *bun.DB, now time.Time) error {
+	const batch = 500
+	for {
+		result, err := db.ExecContext(ctx, `DELETE FROM command_cooldowns WHERE resets_at <= ?0 AND name IN
+			(SELECT name FROM command_cooldowns WHERE resets_at <= ?0 LIMIT ?1)`, now.UnixMilli(), batch)
+		if err != nil {
+			return fmt.Errorf("prune cooldowns: %w", err)
+		}
+		if deleted, err := result.RowsAffected(); err != nil || deleted < batch {
+			return err
+		}
+	}
+}

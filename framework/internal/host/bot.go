@@ -1,0 +1,134 @@
+// Package host builds one bot from its plugins and settings, and runs it. Packages app, bottest and playground share it.
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"testing/fstest"
+	"time"
+
+	"go.uber.org/fx"
+
+	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
+	"github.com/buttonwood-go/buttonwood/framework/internal/redact"
+	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+)
+
+// closeTimeout bounds each step of a shutdown that must be tried even when the time for handlers is up.
+const closeTimeout = 5 * time.Second
+
+// Config says which bot to run, and where.
+type Config struct {
+	Plugins []framework.Plugin
+	Env     settings.Env
+	// Files holds bot.toml and locales/; nil means neither.
+	Files fs.FS
+	Now   func() time.Time
+	Log   *slog.Logger
+	// Attach, if set, replaces the gateway socket.
+	Attach Attach
+	// OwnServer says that the caller mounts Handler, so that interactions need no gateway.
+	OwnServer  bool
+	DeferAfter time.Duration
+	Trace      func(wiring.Trace)
+	Options    fx.Option
+}
+
+// Bot is one bot: its database, its command system and its connections to Discord.
+type Bot struct {
+	config   Config
+	services wiring.Services
+	engine   wiring.Engine
+	app      *fx.App
+	shards   *shards.Manager
+
+	// stops undo the start, last first.
+	stops   []func(context.Context) error
+	stopped sync.Once
+	failed  chan error
+}
+
+// Start builds the bot, registers its commands and connects it. ctx only limits the start.
+func Start(ctx context.Context, config Config) (*Bot, error) {
+	return assemble(ctx, config, (*Bot).lockProcess, (*Bot).openServices, (*Bot).wire, (*Bot).start, (*Bot).syncCommands, (*Bot).connect)
+}
+
+// Open builds the bot without running it, for a command-line tool that works beside a running one.
+func Open(ctx context.Context, config Config) (*Bot, error) {
+	return assemble(ctx, config, (*Bot).openToolServices, (*Bot).wire)
+}
+
+func assemble(ctx context.Context, config Config, steps ...func(*Bot, context.Context) error) (*Bot, error) {
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	if config.Files == nil {
+		config.Files = fstest.MapFS{}
+	}
+	config.Log = slog.New(redact.Handler(cmp.Or(config.Log, slog.Default()).Handler(), config.Env.Token))
+	b := &Bot{config: config, failed: make(chan error, 1)}
+	for _, step := range steps {
+		if err := step(b, ctx); err != nil {
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
+			_ = b.Stop(ctx) // the first error is the one to act on
+			cancel()
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+// Stop ends the intake, lets handlers finish until ctx ends, and then flushes and closes everything.
+func (b *Bot) Stop(ctx context.Context) (err error) {
+	b.stopped.Do(func() {
+		for _, stop := range slices.Backward(b.stops) {
+			err = errors.Join(err, stop(ctx))
+		}
+	})
+	return err
+}
+
+func (b *Bot) onStop(stop func(context.Context) error) { b.stops = append(b.stops, stop) }
+
+// onClose is onStop for a step that gets time of its own.
+func (b *Bot) onClose(closer func(context.Context) error) {
+	b.onStop(func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
+		defer cancel()
+		return closer(ctx)
+	})
+}
+
+// Failed yields the reason why the bot cannot go on, such as a revoked token. The caller should then Stop it.
+func (b *Bot) Failed() <-chan error { return b.failed }
+
+func (b *Bot) fail(err error) {
+	select {
+	case b.failed <- err:
+	default:
+	}
+}
+
+// Settle does all that is due, and returns when the bot is idle.
+func (b *Bot) Settle(ctx context.Context) error { return b.engine.Settle(ctx) }
+
+// Store returns the bot's component store.
+func (b *Bot) Store() *componentstore.Store { return b.services.Store }
+
+// Engine returns the controls of the bot's command system.
+func (b *Bot) Engine() wiring.Engine { return b.engine }
+
+// Handler serves Discord's signed interaction requests, at whatever path it is mounted.
+func (b *Bot) Handler() http.Handler {
+	return endpoint.New(b.config.Env.PublicKey, b.config.Now, b.engine.Serve)
+}

@@ -1,0 +1,77 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/disgoorg/disgo/rest"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/internal/database"
+)
+
+const (
+	firstSyncTimeout = 10 * time.Second
+	syncTimeout      = 5 * time.Minute
+	longestSyncPause = time.Minute
+)
+
+// syncCommands stops the start only for a bad token. Buttons that are already on show
+// must not depend on Discord accepting a list of commands.
+func (b *Bot) syncCommands(ctx context.Context) error {
+	err := b.syncOnce(ctx, firstSyncTimeout)
+	if failure, ok := errors.AsType[*rest.Error](err); ok && failure.Response.StatusCode == http.StatusUnauthorized {
+		return ErrTokenRejected
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if b.worthRetrying(err) {
+		b.run(func(ctx context.Context) {
+			for pause := time.Second; ; pause = min(2*pause, longestSyncPause) {
+				select {
+				case <-ctx.Done():
+					return
+				case <-time.After(pause):
+				}
+				if err := b.syncOnce(ctx, syncTimeout); ctx.Err() != nil || !b.worthRetrying(err) {
+					return
+				}
+			}
+		})
+	}
+	return nil
+}
+
+func (b *Bot) syncOnce(ctx context.Context, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if !b.config.Env.SyncCommands {
+		// Nothing else would try the token of a bot that serves only HTTP.
+		return b.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, nil, rest.WithCtx(ctx))
+	}
+	changes, err := b.engine.SyncCommands(ctx)
+	for _, change := range changes {
+		b.config.Log.Info("synced a command", "change", change.String())
+	}
+	return err
+}
+
+// worthRetrying logs the error, if any.
+func (b *Bot) worthRetrying(err error) bool {
+	switch {
+	case err == nil:
+		return false
+	case restclient.Transient(err), database.Unavailable(err):
+		b.config.Log.Warn("could not check the commands with Discord; trying again", "error", err)
+		return true
+	}
+	b.config.Log.Error("Discord refused the commands, so it keeps those it had", "error", err)
+	if b.config.Trace != nil {
+		b.config.Trace(wiring.Trace{Route: "command sync", Outcome: wiring.Failed, Err: err})
+	}
+	return false
+}

@@ -1,0 +1,113 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+
+	"github.com/disgoorg/disgo/gateway"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
+)
+
+// Attach delivers gateway events in process, until detach is called.
+type Attach = func(intents gateway.Intents, deliver func(event string, data []byte)) (detach func())
+
+func (b *Bot) connect(ctx context.Context) error {
+	env := b.config.Env
+	if env.InteractionsAddr != "" {
+		mux := http.NewServeMux()
+		mux.Handle("/interactions", b.Handler())
+		if err := b.serve(ctx, "INTERACTIONS_ADDR", env.InteractionsAddr, mux); err != nil {
+			return err
+		}
+	}
+	intents, needed := b.engine.Intents()
+	switch overHTTP := env.InteractionsAddr != "" || b.config.OwnServer; {
+	case overHTTP && !needed:
+	case b.config.Attach != nil:
+		detach := b.config.Attach(intents, func(event string, data []byte) { b.engine.Dispatch(gateway.EventType(event), data) })
+		b.onStop(func(context.Context) error { detach(); return nil })
+	default:
+		b.openGateway(intents)
+	}
+	return nil
+}
+
+func (b *Bot) serve(ctx context.Context, setting, addr string, handler http.Handler) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	if err != nil {
+		return fmt.Errorf("cannot listen where %s says, so free that address or choose another: %w", setting, err)
+	}
+	server := endpoint.Server(handler)
+	go func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			b.fail(fmt.Errorf("stopped serving %s: %w", setting, err))
+		}
+	}()
+	b.onClose(func(ctx context.Context) error {
+		if server.Shutdown(ctx) != nil {
+			return server.Close() // a client that dawdles is no reason to fail the shutdown
+		}
+		return nil
+	})
+	b.config.Log.Info("listening", "setting", setting, "addr", listener.Addr().String())
+	return nil
+}
+
+func (b *Bot) openGateway(intents gateway.Intents) {
+	env := b.config.Env
+	b.shards = shards.New(shards.Config{
+		Token: env.Token, Rest: b.services.Client, Intents: intents, Count: env.ShardCount, IDs: env.ShardIDs,
+		Cluster: b.services.Cluster, Log: b.config.Log, Deliver: b.engine.Dispatch,
+	})
+	b.run(func(ctx context.Context) {
+		err := b.shards.Run(ctx)
+		if fatal, ok := errors.AsType[*shards.FatalError](err); ok && fatal.Code == gateway.CloseEventCodeDisallowedIntent.Code {
+			err = fmt.Errorf("%w (%s)", err, strings.Join(PrivilegedIntents(b.config.Plugins, 0), "; "))
+		}
+		if err != nil {
+			b.fail(err)
+		}
+	})
+}
+
+// PrivilegedIntents says which plugin needs which privileged intent, leaving out those that are granted.
+func PrivilegedIntents(plugins []framework.Plugin, granted gateway.Intents) (needs []string) {
+	privileged := []struct {
+		intent gateway.Intents
+		name   string
+	}{
+		{gateway.IntentGuildMembers, "Server Members"},
+		{gateway.IntentGuildPresences, "Presence"},
+		{gateway.IntentMessageContent, "Message Content"},
+	}
+	for _, plugin := range plugins {
+		for _, p := range privileged {
+			if (plugin.Intents &^ granted).Has(p.intent) {
+				needs = append(needs, fmt.Sprintf("plugin %s needs the %s Intent", plugin.Name, p.name))
+			}
+		}
+	}
+	return needs
+}
+
+// run keeps work going until the bot stops.
+func (b *Bot) run(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work(ctx)
+	}()
+	b.onStop(func(context.Context) error {
+		cancel()
+		<-done
+		return nil
+	})
+}

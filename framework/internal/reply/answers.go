@@ -1,0 +1,151 @@
+package reply
+
+import (
+	"context"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+)
+
+// editableFlags are the only flags that an edit may carry.
+const editableFlags = discord.MessageFlagSuppressEmbeds | discord.MessageFlagIsComponentsV2
+
+// Defer acknowledges the interaction if nothing has yet, and reports whether it did.
+func (s *State) Defer(ctx context.Context) (bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.phase != fresh {
+		return false, nil
+	}
+	response, next := deferredUpdate, quiet
+	if s.in.Message == nil {
+		response, next = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredCreateMessage}, thinking
+		if s.private {
+			response.Data = discord.MessageCreate{Flags: discord.MessageFlagEphemeral}
+		}
+	}
+	body, err := s.client.Prepare(ctx, response)
+	if err != nil {
+		return false, err
+	}
+	err = s.callback(ctx, body, next)
+	return err == nil, err
+}
+
+var deferredUpdate = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredUpdateMessage}
+
+// Conclude answers with a modal or with autocomplete choices, which nothing may precede or follow.
+func (s *State) Conclude(ctx context.Context, response any) error {
+	return s.perform(ctx, func(p phase) (step, error) {
+		if p != fresh {
+			return step{}, ErrAcknowledged
+		}
+		return step{response, func(body *restclient.Body) error { return s.acknowledge(ctx, body, closed) }}, nil
+	})
+}
+
+// Reply sends a new message, private if its flags say so.
+func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error {
+	var err error
+	if message.Files, err = rereadable(message.Files); err != nil {
+		return err
+	}
+	private := message.Flags.Has(discord.MessageFlagEphemeral)
+	return s.perform(ctx, func(p phase) (step, error) {
+		message := message
+		switch {
+		case p == fresh:
+			response := discord.InteractionResponse{Type: discord.InteractionResponseTypeCreateMessage, Data: message}
+			return step{response, func(body *restclient.Body) error {
+				return s.record(sent{private: private}, s.acknowledge(ctx, body, replied))
+			}}, nil
+		case p == closed:
+			return step{}, ErrClosed
+		case p == thinking && s.private == private && !s.ambiguous: // both are fixed once there is a placeholder
+			message.Flags &= editableFlags
+			message.TTS = false
+			return step{message, func(body *restclient.Body) error { return s.fillPlaceholder(ctx, body) }}, nil
+		case p == thinking:
+			return step{message, func(body *restclient.Body) error { return s.replacePlaceholder(ctx, body, private) }}, nil
+		}
+		return step{message, func(body *restclient.Body) error { return s.followUp(ctx, body, private) }}, nil
+	})
+}
+
+func (s *State) fillPlaceholder(ctx context.Context, body *restclient.Body) error {
+	err := s.do(ctx, s.endpoint(rest.UpdateFollowupMessage, 0), body, nil)
+	if err == nil {
+		s.phase = replied
+	}
+	return s.record(sent{private: s.private}, err)
+}
+
+// replacePlaceholder sends a reply whose visibility differs from the placeholder's. A follow-up would
+// land in the placeholder and lose its own flag, so the placeholder is filled first, and removed after.
+func (s *State) replacePlaceholder(ctx context.Context, body *restclient.Body, private bool) error {
+	original := s.endpoint(rest.UpdateFollowupMessage, 0)
+	if err := s.do(ctx, original, discord.MessageUpdate{Content: new("…")}, nil); err != nil {
+		return err
+	}
+	s.phase = replied
+	err := s.followUp(ctx, body, private)
+	// A placeholder that stays behind is untidy, but no reason to call a delivered reply a failure.
+	_ = s.do(ctx, s.endpoint(rest.DeleteFollowupMessage, 0), nil, nil)
+	return err
+}
+
+func (s *State) followUp(ctx context.Context, body *restclient.Body, private bool) error {
+	var created struct {
+		ID snowflake.ID `json:"id"`
+	}
+	err := s.do(ctx, rest.CreateFollowupMessage.Compile(nil, s.client.ApplicationID(), s.in.Token), body, &created)
+	return s.record(sent{id: created.ID, private: private}, err)
+}
+
+func (s *State) record(reply sent, err error) error {
+	if err == nil {
+		s.last = &reply
+	}
+	return err
+}
+
+// Update edits the message that holds the component.
+func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error {
+	host := s.in.Message
+	if host == nil {
+		return ErrNoMessage
+	}
+	private := host.Flags.Has(discord.MessageFlagEphemeral)
+	edit, err := asEdit(update, private)
+	if err != nil {
+		return err
+	}
+	return s.perform(ctx, func(p phase) (step, error) {
+		endpoint := s.endpoint(rest.UpdateFollowupMessage, 0)
+		switch {
+		case p == fresh:
+			// Never inline: whoever updates next must find this edit done.
+			response := discord.InteractionResponse{Type: discord.InteractionResponseTypeUpdateMessage, Data: edit}
+			return step{response, func(body *restclient.Body) error { return s.callback(ctx, body, quiet) }}, nil
+		case p == closed:
+			return step{}, ErrClosed
+		case p == replied && private:
+			endpoint = s.endpoint(rest.UpdateFollowupMessage, host.ID)
+		case p == replied:
+			endpoint = rest.UpdateMessage.Compile(nil, s.in.ChannelID, host.ID)
+		}
+		return step{edit, func(body *restclient.Body) error { return s.do(ctx, endpoint, body, nil) }}, nil
+	})
+}
+
+// endpoint addresses one of the interaction's messages. An ID of zero is @original.
+func (s *State) endpoint(route *rest.Endpoint, id snowflake.ID) *rest.CompiledEndpoint {
+	message := "@original"
+	if id != 0 {
+		message = id.String()
+	}
+	return route.Compile(nil, s.client.ApplicationID(), s.in.Token, message)
+}

@@ -1,0 +1,61 @@
+package reply
+
+import (
+	"context"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
+)
+
+// latest returns the most recent reply, once Discord has it.
+func (s *State) latest(ctx context.Context) (*sent, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.unpark(ctx); err != nil {
+		return nil, err
+	}
+	if s.last == nil || s.phase == fresh {
+		return nil, ErrNoReply
+	}
+	return s.last, nil
+}
+
+// Edit changes the most recent reply.
+func (s *State) Edit(ctx context.Context, update discord.MessageUpdate) error {
+	last, err := s.latest(ctx)
+	if err != nil {
+		return err
+	}
+	edit, err := asEdit(update, last.private)
+	if err != nil {
+		return err
+	}
+	return s.do(ctx, s.endpoint(rest.UpdateFollowupMessage, last.id), edit, nil)
+}
+
+// Fetch returns the most recent reply as Discord holds it.
+func (s *State) Fetch(ctx context.Context) (discord.Message, error) {
+	var message discord.Message
+	last, err := s.latest(ctx)
+	if err == nil {
+		err = s.do(ctx, s.endpoint(rest.GetFollowupMessage, last.id), nil, &message)
+	}
+	return message, err
+}
+
+// Delete removes the most recent reply.
+func (s *State) Delete(ctx context.Context) error {
+	last, err := s.latest(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.do(ctx, s.endpoint(rest.DeleteFollowupMessage, last.id), nil, nil); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.last == last {
+		s.last = nil
+	}
+	return nil
+}

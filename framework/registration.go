@@ -1,0 +1,117 @@
+package framework
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"go.uber.org/fx"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+)
+
+var pluginName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
+
+// checkPlugins finds the mistakes that keep the plugins from being built at all.
+func checkPlugins(plugins []Plugin) (mistakes []error) {
+	mistake := func(format string, args ...any) { mistakes = append(mistakes, fmt.Errorf(format, args...)) }
+	present := map[string]bool{}
+	for _, plugin := range plugins {
+		switch {
+		case !pluginName.MatchString(plugin.Name):
+			mistake("plugin %q: a name is 1 to 32 lower-case letters, digits, - and _, and begins with a letter", plugin.Name)
+		case plugin.Name == corePlugin.Name || plugin.Name == "core":
+			mistake("plugin %s: that name is the framework's own", plugin.Name)
+		case present[plugin.Name]:
+			mistake("plugin %s: the bot has two plugins of that name", plugin.Name)
+		}
+		present[plugin.Name] = true
+	}
+	for _, plugin := range plugins {
+		for _, required := range plugin.Requires {
+			if !present[required] {
+				mistake("plugin %s: it requires the plugin %s; add that to the bot", plugin.Name, required)
+			}
+		}
+		for i, constructor := range plugin.Commands {
+			t := reflect.TypeOf(constructor)
+			if t == nil || t.Kind() != reflect.Func || t.NumOut() == 0 || !t.Out(0).Implements(reflect.TypeFor[Command]()) {
+				mistake("plugin %s: Commands[%d] is a %v; it must be a function that returns a type with the method "+
+					"Setup(framework.ComponentIdGenerator) []framework.Route", plugin.Name, i, t)
+			}
+		}
+	}
+	return mistakes
+}
+
+// Options uses plain Provide and Populate, which keep the plugins' order and name the author's constructor in errors.
+// Registering comes last, in an invoke, so that commands can ask for the CommandSystem without a cycle.
+func (e engine) Options() fx.Option {
+	options := []fx.Option{
+		fx.Supply(e.CommandSystem, e.background),
+		fx.Provide(func() Clock { return clockFunc(e.services.Now) }, func() Cluster { return e.services.Cluster }),
+	}
+	built := make([][]reflect.Value, len(e.plugins))
+	for i, plugin := range e.plugins {
+		module := []fx.Option{fx.Provide(plugin.Services...), fx.Provide(plugin.Commands...)}
+		if declared := plugin.Settings; declared.constructor != nil {
+			module = append(module, fx.Provide(declared.constructor(func() any { return e.config.Load().settings[plugin.Name] })))
+		}
+		if plugin.Options != nil {
+			module = append(module, plugin.Options)
+		}
+		for _, constructor := range plugin.Commands {
+			command := reflect.New(reflect.TypeOf(constructor).Out(0))
+			built[i] = append(built[i], command.Elem())
+			module = append(module, fx.Populate(command.Interface()))
+		}
+		options = append(options, fx.Module("plugin "+plugin.Name, module...))
+	}
+	return fx.Options(append(options, fx.Invoke(func() error { return e.register(built) }))...)
+}
+
+func (s *CommandSystem) register(commands [][]reflect.Value) error {
+	builder := newTableBuilder()
+	for i := range s.plugins {
+		plugin := &s.plugins[i]
+		for _, value := range commands[i] {
+			command, _ := reflect.TypeAssert[Command](value)
+			for _, declared := range command.Setup(ComponentIdGenerator{system: s, plugin: plugin.Name}) {
+				builder.add(plugin, declared)
+			}
+		}
+	}
+	for _, listener := range s.deletionListeners() {
+		builder.add(corePlugin, listener)
+	}
+	s.checkForms(builder)
+	t, config := builder.finish(), *s.config.Load()
+	if err := report(append(builder.mistakes, config.define(t)...)); err != nil {
+		return err
+	}
+	s.table.Store(t)
+	s.config.Store(&config)
+	return nil
+}
+
+// checkForms lays out each modal once, so that one that breaks a limit is found now and not by a user.
+func (s *CommandSystem) checkForms(builder *tableBuilder) {
+	english := &Interaction{in: &wire.Interaction{}, config: s.config.Load()}
+	for _, r := range builder.all {
+		if r.form != nil && len(r.mistakes) == 0 {
+			if _, err := s.services.Client.Prepare(s.handling, r.form.Modal("form", "Title", reflect.Zero(r.payload), english.label)); err != nil {
+				builder.mistake(r, err)
+			}
+		}
+	}
+}
+
+func report(mistakes []error) error {
+	if len(mistakes) < 2 {
+		return errors.Join(mistakes...)
+	}
+	lines := errors.Join(mistakes...).Error()
+	return fmt.Errorf("%d mistakes:\n  %s", len(mistakes), strings.ReplaceAll(lines, "\n", "\n  "))
+}
