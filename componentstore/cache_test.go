@@ -20,13 +20,14 @@ func TestNewIDsDisplaceOncePopularOnes(t *testing.T) {
 		t.Errorf("%d misses on as many IDs as the cache holds", misses)
 	}
 
+	w.createMany(s, 150, regular) // the old ones take a few arrivals to age
 	misses := 0
 	for _, id := range w.createMany(s, 500, regular) {
 		if !w.lookup(s, id).Cached {
 			misses++
 		}
 	}
-	if misses > 25 {
+	if misses > 0 {
 		t.Errorf("%d of 500 new IDs were not cached", misses)
 	}
 }

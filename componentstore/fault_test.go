@@ -68,6 +68,27 @@ func TestALockedDatabaseTimesOutAndRecovers(t *testing.T) {
 	})
 }
 
+func TestAFullDatabaseKeepsQueuedIDsAndRecoversByItself(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	s, err := componentstore.New(t.Context(), w.db, componentstore.Config{Now: w.now, Lead: neverSweep, Logger: quiet})
+	w.ok(err)
+	defer func() { w.ok(s.Close(t.Context())) }()
+	earlier := w.create(s, regular)
+
+	w.exec("PRAGMA max_page_count = 1") // no more pages than there are now
+	large := componentstore.ComponentId{Payload: strings.Repeat("x", componentstore.MaxPayload)}
+	queued := s.Queue(large, regular)
+	w.unavailable(s.Commit(t.Context(), queued))
+	w.lookup(s, earlier)
+
+	w.exec("PRAGMA max_page_count = 1000000")
+	for poll := time.Tick(10 * time.Millisecond); s.Stats().Queued > 0; {
+		<-poll
+	}
+	w.lookup(w.open(), queued)
+}
+
 func TestTheQueueIsBounded(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, dbtest.SQLite(t))
