@@ -30,9 +30,14 @@ const (
 	silenceTimeout = 10 * time.Second
 )
 
-// sessionSetup makes now() agree with the UTC that bun writes, and keeps any setting stronger than "off".
+// sessionSetup makes now() agree with the UTC that bun writes, and commits durable. Unless the operator chose other
+// limits, it also has the server take its row locks from a frozen replica, and end a statement whose caller gave up.
 const sessionSetup = `SET TIME ZONE 'UTC';
-SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
+SELECT set_config(name, wanted, false) FROM (VALUES
+	('synchronous_commit', 'off', 'on'),
+	('idle_in_transaction_session_timeout', '0', '1min'),
+	('client_connection_check_interval', '0', CASE WHEN version() LIKE '%linux%' THEN '1s' ELSE '0' END)
+) AS settings (name, unwanted, wanted) WHERE current_setting(name, true) = unwanted`
 
 func openPostgres(ctx context.Context, dsn string) (*bun.DB, error) {
 	connector, err := newPostgresConnector(dsn)
