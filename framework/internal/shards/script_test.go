@@ -239,17 +239,28 @@ type bot struct {
 	stop   context.CancelFunc
 }
 
-func (s *stage) run(count int, ids ...int) *bot {
+func newBot(cfg shards.Config) *bot {
 	b := &bot{events: make(chan string, 100), result: make(chan error, 1)}
-	b.Manager = shards.New(shards.Config{
+	cfg.Deliver = func(event gateway.EventType, data []byte) { b.events <- string(event) + " " + string(data) }
+	b.Manager = shards.New(cfg)
+	return b
+}
+
+func (b *bot) start(t *testing.T) {
+	var ctx context.Context
+	ctx, b.stop = context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { b.result <- b.Run(ctx) })
+	t.Cleanup(running.Wait)
+}
+
+func (s *stage) run(count int, ids ...int) *bot {
+	b := newBot(shards.Config{
 		Token: token, Rest: s, Intents: gateway.IntentGuilds, Count: count, IDs: ids, Cluster: s.cluster,
-		Log:     slog.New(slog.NewTextHandler(s, &slog.HandlerOptions{Level: slog.LevelDebug})),
-		Deliver: func(event gateway.EventType, data []byte) { b.events <- string(event) + " " + string(data) },
+		Log: slog.New(slog.NewTextHandler(s, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	})
 	b.SetDial(s.dial)
-	ctx, stop := context.WithCancel(s.Context())
-	b.stop = stop
-	go func() { b.result <- b.Run(ctx) }()
+	b.start(s.T)
 	synctest.Wait()
 	return b
 }
