@@ -1,0 +1,64 @@
+package playground
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"io/fs"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
+)
+
+//go:embed web
+var web embed.FS
+
+// server is the page's back end.
+type server struct {
+	discord *emulator.Discord
+	guildID emulator.ID
+	// bot is nil when the bot runs in another process.
+	bot     *bot
+	changes changes
+	// skippedHours is how far the clock has been moved.
+	skippedHours atomic.Int64
+	// dismissed holds the IDs of private messages that their user closed. As on Discord, the bot cannot tell.
+	dismissed sync.Map
+}
+
+func (s *server) serve(ctx context.Context, listener net.Listener) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	page, err := fs.Sub(web, "web")
+	if err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(page))
+	mux.HandleFunc("GET /files/{id}", s.serveFile)
+	mux.HandleFunc("GET /api/live", s.serveLive)
+	mux.Handle("POST /api/command", action(s.runCommand))
+	mux.Handle("POST /api/component", action(s.useComponent))
+	mux.Handle("POST /api/modal", action(s.submitModal))
+	mux.Handle("POST /api/message", action(s.postMessage))
+	mux.Handle("POST /api/react", action(s.react))
+	mux.Handle("POST /api/delete", action(s.deleteMessage))
+	mux.Handle("POST /api/skip", action(s.skip))
+	// A page that closes must not leave the bot half started, so this takes the server's context.
+	mux.Handle("POST /api/restart", action(func(context.Context, struct{}) (restarted, error) { return s.restart(ctx) }))
+
+	httpServer := &http.Server{
+		Handler:           guard(mux),
+		ReadHeaderTimeout: 10 * time.Second,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
+	context.AfterFunc(ctx, func() { _ = httpServer.Close() }) // Serve reports the outcome
+	if err := httpServer.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package playground
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
+)
+
+const (
+	shownInteractions = 50
+	shownRequests     = 25
+	shownViolations   = 5
+	// assumedHandling stands in for the time that a bot in another process spends on an interaction.
+	assumedHandling = 3 * time.Second
+)
+
+// interactionView is an entry of the inspector. Bodies are text, since a bot may send broken JSON.
+type interactionView struct {
+	emulator.Origin
+	At           time.Time     `json:"at"`
+	Acknowledged *milliseconds `json:"acknowledged_ms"`
+	Missed       bool          `json:"missed"`
+	Payload      string        `json:"payload"`
+	Requests     []requestView `json:"requests"`
+	MoreRequests int           `json:"more_requests"`
+	Trace        *traceView    `json:"trace"`
+}
+
+type requestView struct {
+	Method   string       `json:"method"`
+	Path     string       `json:"path"`
+	Status   int          `json:"status"`
+	After    milliseconds `json:"after_ms"`
+	Took     milliseconds `json:"took_ms"`
+	Body     string       `json:"body"`
+	Response string       `json:"response"`
+}
+
+type traceView struct {
+	Route        string `json:"route"`
+	Outcome      string `json:"outcome"`
+	Error        string `json:"error,omitempty"`
+	AutoDeferred bool   `json:"auto_deferred"`
+	// CacheHit is nil unless a stored ID was looked up.
+	CacheHit *bool `json:"cache_hit"`
+}
+
+func (s *server) latestInteractions() []interactionView {
+	// The requests that carry an interaction's token are listed by that interaction.
+	others := slices.DeleteFunc(s.discord.Requests(), func(r emulator.Request) bool { return strings.Contains(r.Path, "{token}") })
+	var views []interactionView
+	for _, i := range s.discord.Interactions(shownInteractions) {
+		outcome := i.Outcome()
+		view := interactionView{Origin: i.Origin, At: i.ID.Time(), Missed: outcome.Err != nil, Payload: string(i.Payload())}
+		if outcome.Callback != 0 {
+			view.Acknowledged = new(inMilliseconds(outcome.Latency))
+		}
+		var finished time.Time
+		view.Trace, finished = s.traceOf(i)
+		view.Requests, view.MoreRequests = requestsOf(i, others, finished)
+		views = append(views, view)
+	}
+	return views
+}
+
+// traceOf returns the bot's account of an interaction, if it has given one, and until when it was at work on it.
+func (s *server) traceOf(i *emulator.Interaction) (*traceView, time.Time) {
+	if s.bot == nil {
+		return nil, i.Sent.Add(assumedHandling)
+	}
+	t, ok := s.bot.traces.newest(func(t trace) bool { return emulator.ID(t.InteractionID) == i.ID })
+	switch {
+	case !ok && i.Outcome().Err != nil:
+		return nil, i.Sent // the bot was down
+	case !ok:
+		return nil, time.Now()
+	}
+	view := traceView{Route: t.Route, Outcome: string(t.Outcome), AutoDeferred: t.AutoDeferred}
+	if t.Err != nil {
+		view.Error = t.Err.Error()
+	}
+	if t.CustomID != "" {
+		view.CacheHit = &t.CacheHit
+	}
+	return &view, t.finished
+}
+
+// requestsOf lists an interaction's own requests, and the others that the bot made while at work on it.
+func requestsOf(i *emulator.Interaction, others []emulator.Request, finished time.Time) (views []requestView, more int) {
+	requests := slices.Clone(i.Requests())
+	for _, r := range others {
+		switch {
+		case r.Received.Before(i.Sent) || r.Received.After(finished):
+		case len(requests) < shownRequests:
+			requests = append(requests, r)
+		default:
+			more++
+		}
+	}
+	for _, r := range requests {
+		views = append(views, requestView{
+			Method: r.Method, Path: r.Path, Status: r.Status, Body: string(r.Body), Response: string(r.Response),
+			After: inMilliseconds(r.Received.Sub(i.Sent)), Took: inMilliseconds(r.Took),
+		})
+	}
+	slices.SortStableFunc(views, func(a, b requestView) int { return cmp.Compare(a.After, b.After) })
+	return views, more
+}
+
+func (s *server) latestViolations() []emulator.Violation {
+	all := s.discord.Violations()
+	return append([]emulator.Violation{}, all[max(0, len(all)-shownViolations):]...)
+}

@@ -1,0 +1,131 @@
+// A slash command being written: its name, a field for each option, and a tail from which more options are added.
+
+import { encodeInputs, post } from "./api.js";
+import { byId, fill, h, handleKey } from "./dom.js";
+import { matching } from "./listbox.js";
+import { OptionField } from "./option-field.js";
+import { runCommand } from "./outbox.js";
+import { comboboxAttributes, pickerKey, showPicker } from "./picker.js";
+
+export class CommandForm {
+  #command;
+  #close;
+  #fields = [];
+  #tail;
+
+  /** values holds [name, text] pairs to start with; close(text) goes back to the message box. */
+  constructor(command, values, close) {
+    this.#command = command;
+    this.#close = close;
+    const offer = () => this.#offerOptions();
+    this.#tail = h("input", { ...comboboxAttributes, "aria-label": "More options", "aria-describedby": "hint", onfocus: offer, oninput: offer });
+    this.node = h("div.command-line", {
+      role: "group",
+      "aria-label": `/${command.name}`,
+      onkeydown: (event) => pickerKey(event) || this.#key(event),
+      onfocusin: () => this.#hint(),
+      oninput: () => this.#hint(),
+    }, h("strong", null, `/${command.name}`), this.#tail);
+
+    const given = new Map(values);
+    for (const option of command.options.filter(({ name, required }) => required || given.has(name))) {
+      const { input } = this.#add(option);
+      if (input.type !== "file") input.value = given.get(option.name) ?? "";
+    }
+  }
+
+  focus() {
+    (this.#fields.find((field) => field.isEmpty)?.input ?? this.#tail).focus();
+  }
+
+  advance(field) {
+    (this.#fields[this.#fields.indexOf(field) + 1]?.input ?? this.#tail).focus();
+  }
+
+  async autocomplete(focused) {
+    const options = this.#fields
+      .map((field) => ({ name: field.option.name, value: field === focused ? field.input.value : field.read().value }))
+      .filter(({ value }) => value !== undefined);
+    return post("command", { ...(await this.#request(options)), focused: focused.option.name });
+  }
+
+  async submit() {
+    const readings = this.#fields.filter((field) => field.option.required || !field.isEmpty).map((field) => ({ field, ...field.read() }));
+    const wrong = readings.filter(({ problem }) => problem);
+    for (const { field } of wrong) field.input.ariaInvalid = "true";
+    if (wrong.length) {
+      wrong[0].field.input.focus();
+      return this.#hint();
+    }
+    this.#close("");
+    return runCommand(await this.#request(readings.map(({ field, value, files }) => ({ name: field.option.name, value, files }))));
+  }
+
+  async #request(options) {
+    return { name: this.#command.name, ...(await encodeInputs(options)) };
+  }
+
+  #unused() {
+    return this.#command.options.filter((option) => !this.#fields.some((field) => field.option === option));
+  }
+
+  #add(option) {
+    const field = new OptionField(option, this);
+    this.#fields.push(field);
+    this.#tail.before(field.node);
+    return field;
+  }
+
+  #offerOptions() {
+    const unused = this.#unused();
+    const typed = this.#tail.value;
+    const pick = ({ option }) => {
+      this.#tail.value = "";
+      this.#add(option).input.focus();
+    };
+    const items = unused.map((option) => ({ label: option.name, note: option.description, option }));
+    const named = items.find(({ label }) => `${label}:` === typed.trim().toLowerCase());
+    if (named) return pick(named);
+    // Until something is typed none is highlighted, so that Enter sends.
+    return showPicker(this.#tail, { title: "Options", items: matching(items, typed), active: typed.trim() ? 0 : -1, pick });
+  }
+
+  #focused() {
+    return this.#fields.find((field) => field.input === document.activeElement);
+  }
+
+  #hint() {
+    const field = this.#focused();
+    const problem = field?.input.ariaInvalid && field.read().problem;
+    const about = field?.option ?? { ...this.#command, name: `/${this.#command.name}` };
+    fill(byId("hint"), h("strong", null, about.name), problem ? h("span.failure", null, problem) : about.description);
+    const { length } = this.#unused();
+    this.#tail.placeholder = length ? `+${length} more` : "";
+  }
+
+  #key(event) {
+    const { target } = event;
+    const field = this.#focused();
+    const inputs = [...this.#fields.map(({ input }) => input), this.#tail];
+    const neighbour = (by) => inputs[inputs.indexOf(target) + by];
+    const erase = () => {
+      if (!neighbour(-1) && (!field || field.option.required)) {
+        if (this.#fields.every(({ isEmpty }) => isEmpty)) this.#close(`/${this.#command.name}`);
+        return;
+      }
+      const next = neighbour(-1) ?? neighbour(1);
+      if (field && !field.option.required) {
+        this.#fields = this.#fields.filter((other) => other !== field);
+        field.node.remove();
+      }
+      next.focus();
+    };
+    handleKey(event, {
+      Enter: !event.shiftKey && (target.type !== "file" || target.value) && (() => this.submit()),
+      Escape: () => this.#close(""),
+      Backspace: target.value === "" && erase,
+      ArrowLeft: target.selectionEnd === 0 && (() => neighbour(-1)?.focus()),
+      ArrowRight: target.selectionStart === target.value.length && (() => neighbour(1)?.focus()),
+    });
+  }
+}

@@ -1,0 +1,58 @@
+// The page builds every node here. Strings become text nodes; nothing is ever parsed as HTML.
+
+export const byId = (id) => document.getElementById(id);
+
+/**
+ * h("button.primary", {onclick, "aria-label": "Go"}, children...) builds an element.
+ * Names that start with "--" set CSS variables. Null, undefined and false are left out.
+ */
+export function h(selector, attributes, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag);
+  if (classes.length) node.className = classes.join(" ");
+  if (tag === "button") node.type = "button";
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value == null || value === false) continue;
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) node.style.setProperty(name, value);
+    else node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...present(children));
+  return node;
+}
+
+const present = (children) => children.flat(Infinity).filter(Boolean);
+
+/** Replaces a node's children. */
+export function fill(node, ...children) {
+  keepingFocus(node, () => node.replaceChildren(...present(children)));
+}
+
+/** Runs a redraw, then gives focus back to the element that has the same data-key. */
+export function keepingFocus(root, redraw) {
+  const key = root.contains(document.activeElement) && document.activeElement.dataset.key;
+  redraw();
+  if (key) root.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+let lastId = 0;
+export const uniqueId = () => `node-${++lastId}`;
+
+export const cssColor = (number) => `#${Number(number).toString(16).padStart(6, "0")}`;
+
+/** Links to a web address. Any other scheme leaves the children unlinked. */
+export function link(url, selector, ...children) {
+  if (!/^https?:\/\//i.test(url ?? "")) return h(`span${selector}`, null, children);
+  return h(`a${selector}`, { href: url, title: url, target: "_blank", rel: "noopener noreferrer" }, children);
+}
+
+/** Handles a keydown event if the table has its key, and reports whether it did. */
+export function handleKey(event, table) {
+  const action = !event.isComposing && table[event.key];
+  if (!action) return false;
+  event.preventDefault();
+  action();
+  return true;
+}
+
+export const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,0 +1,95 @@
+// The inputs of a modal.
+
+import { uploadProblem } from "./api.js";
+import { h, uniqueId } from "./dom.js";
+import { markdown } from "./markdown.js";
+import { countProblem, defaultValues, isSelect, select } from "./select.js";
+
+// A control is {node, isEmpty(), problem(), read()}, where read gives {value} or {files}.
+const controls = { 4: textInput, 19: fileUpload, 21: choiceGroup, 22: choiceGroup, 23: checkbox };
+
+/** Draws a modal's top-level component. One that takes input also gets check, focus and read. */
+export function modalField(outer) {
+  if (outer.type === 10) return { node: markdown(outer.content) };
+  const data = outer.component ?? outer;
+  const required = data.type !== 23 && data.required !== false;
+  const [labelId, errorId] = [uniqueId(), uniqueId()];
+  const build = isSelect(data) ? selectInput : controls[data.type];
+  const control = build(data, { "aria-labelledby": labelId, "aria-describedby": errorId, "aria-required": String(required) });
+  const error = h("p.failure", { id: errorId });
+  const focus = () => (control.node.querySelector("input") ?? control.node).focus();
+
+  return {
+    node: h("div.field", null,
+      h("span.field-label", { id: labelId, "data-required": required, onclick: focus }, outer.label),
+      outer.description && h("small", null, outer.description),
+      control.node,
+      error),
+    focus,
+    check() {
+      error.textContent = control.isEmpty() ? (required ? "This field is required." : "") : control.problem();
+      control.node.ariaInvalid = String(Boolean(error.textContent));
+      return !error.textContent;
+    },
+    read: () => ({ name: data.custom_id, ...control.read() }),
+  };
+}
+
+function textInput(data, attributes) {
+  const node = h(data.style === 2 ? "textarea.input" : "input.input", {
+    ...attributes,
+    rows: data.style === 2 && 4,
+    maxlength: data.max_length || 4000,
+    placeholder: data.placeholder,
+  });
+  node.value = data.value ?? "";
+  return {
+    node,
+    isEmpty: () => node.value === "",
+    problem: () => ([...node.value].length < data.min_length ? `Use at least ${data.min_length} characters.` : ""),
+    read: () => ({ value: node.value }),
+  };
+}
+
+function selectInput(data, attributes) {
+  let values = defaultValues(data);
+  return {
+    node: select(data, values, (next) => (values = next), attributes),
+    isEmpty: () => values.length === 0,
+    problem: () => countProblem(values.length, data.min_values ?? 1, data.max_values ?? 1),
+    read: () => ({ value: values }),
+  };
+}
+
+function fileUpload(data, attributes) {
+  const max = data.max_values ?? 1;
+  const node = h("input.input", { ...attributes, type: "file", multiple: max > 1 });
+  return {
+    node,
+    isEmpty: () => node.files.length === 0,
+    problem: () => [...node.files].map(uploadProblem).find(Boolean) ?? countProblem(node.files.length, data.min_values ?? 1, max),
+    read: () => ({ files: [...node.files] }),
+  };
+}
+
+function choiceGroup(data, attributes) {
+  const single = data.type === 21;
+  const name = uniqueId();
+  const node = h("div", { ...attributes, role: single ? "radiogroup" : "group" },
+    data.options.map((option) =>
+      h("label.choice", null,
+        h("input", { type: single ? "radio" : "checkbox", name, value: option.value, checked: option.default }),
+        h("span", null, option.label, option.description && h("small", null, option.description)))));
+  const values = () => [...node.querySelectorAll(":checked")].map((input) => input.value);
+  return {
+    node,
+    isEmpty: () => values().length === 0,
+    problem: () => countProblem(values().length, data.min_values ?? 1, data.max_values ?? data.options.length),
+    read: () => ({ value: values() }),
+  };
+}
+
+function checkbox(data, attributes) {
+  const node = h("input", { ...attributes, type: "checkbox", checked: data.default });
+  return { node, isEmpty: () => false, problem: () => "", read: () => ({ value: node.checked }) };
+}

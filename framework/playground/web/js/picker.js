@@ -1,0 +1,50 @@
+// The list of commands, options or values above the composer.
+
+import { byId, fill, h, handleKey } from "./dom.js";
+import { channelItems, mentionableItems } from "./entities.js";
+import { Listbox, matching } from "./listbox.js";
+
+const panel = byId("picker");
+let onPick;
+
+const list = new Listbox("Suggestions", pick);
+
+function pick(item) {
+  hidePicker();
+  onPick(item);
+}
+
+/** Offers items to an input. With none, it shows the empty text, or hides if there is none of that either. */
+export function showPicker(input, { title, items, empty, active, pick: picked }) {
+  if (!items.length && !empty) return hidePicker();
+  onPick = picked;
+  panel.hidden = false;
+  fill(panel, h("h2", null, title), list.node, !items.length && h("p", { role: "status" }, empty));
+  list.show(input, items, { active });
+}
+
+export function hidePicker() {
+  panel.hidden = true;
+  list.release();
+}
+
+/** Lets the open picker take a key, and reports whether it did. */
+export function pickerKey(event) {
+  if (panel.hidden || event.shiftKey) return false;
+  const take = list.current && (() => pick(list.current));
+  return list.steer(event) || handleKey(event, { Enter: take, Tab: take, Escape: hidePicker });
+}
+
+/** Offers members, roles or channels for the @name or #channel before the caret, and hides otherwise. */
+export function completeMention(input) {
+  const end = input.selectionStart;
+  const [typed, sigil, query] = /(?<!\S)([@#])(\S*)$/.exec(input.value.slice(0, end)) ?? [];
+  if (!typed) return hidePicker();
+  showPicker(input, {
+    title: sigil === "@" ? "Members and roles" : "Text channels",
+    items: matching(sigil === "@" ? mentionableItems() : channelItems(), query),
+    pick: (item) => input.setRangeText(`${sigil}${item.label} `, end - typed.length, end, "end"),
+  });
+}
+
+export const comboboxAttributes = { role: "combobox", "aria-autocomplete": "list", "aria-expanded": "false", autocomplete: "off", onblur: hidePicker };

@@ -1,0 +1,127 @@
+// The open channel. It holds every message and draws only a window of them, which slides as the user scrolls.
+
+import { byId, handleKey, keepingFocus } from "./dom.js";
+import { messageRow } from "./message.js";
+import { emit, on } from "./state.js";
+
+const windowSize = 90;
+const slideBy = 30;
+const slideWithin = 600; // pixels from the window's edge
+const pinWithin = 24; // pixels from the bottom
+
+const scroller = byId("timeline");
+const list = byId("messages");
+
+let messages = [];
+/** The drawn rows by message ID, with what each was drawn from. */
+let rows = new Map();
+let start = 0;
+/** Whether the view follows new messages. */
+let pinned = true;
+let lastScrollTop = 0;
+
+const lastStart = () => Math.max(0, messages.length - windowSize);
+const compareIds = (a, b) => a.length - b.length || (a < b ? -1 : Number(a > b));
+
+on("view", () => {
+  messages = [];
+  pinned = true;
+});
+
+on("messages", ({ changed = [], removed = [] }) => {
+  const top = messages[start]?.id;
+  const stale = new Set([...removed, ...changed.map((message) => message.id)]);
+  messages = [...messages.filter((message) => !stale.has(message.id)), ...changed].sort((a, b) => compareIds(a.id, b.id));
+  if (!pinned) start = Math.max(0, messages.findLastIndex((message) => compareIds(message.id, top) <= 0));
+  draw();
+});
+
+on("redraw", (id) => {
+  rows.delete(id);
+  draw();
+});
+
+// Names, colours and "today" appear in every row.
+for (const topic of ["guild", "bot"]) {
+  on(topic, () => {
+    for (const row of rows.values()) row.message = null;
+    draw();
+  });
+}
+
+on("sent", jumpToPresent);
+byId("jump").addEventListener("click", jumpToPresent);
+
+function jumpToPresent() {
+  pinned = true;
+  draw();
+}
+
+function draw() {
+  start = pinned ? lastStart() : Math.min(start, lastStart());
+  const tops = pinned ? [] : [...rows].map(([id, { node }]) => [id, node.getBoundingClientRect().top]);
+  const drawn = rows;
+  rows = new Map();
+  for (let index = start; index < Math.min(start + windowSize, messages.length); index++) {
+    const [message, previous] = [messages[index], messages[index - 1]];
+    const row = drawn.get(message.id);
+    const current = row?.message === message && row.after === previous?.id;
+    rows.set(message.id, current ? row : { message, after: previous?.id, node: messageRow(message, previous) });
+  }
+  keepingFocus(list, () => arrange([...rows.values()].map((row) => row.node)));
+  byId("welcome").hidden = start > 0;
+  byId("jump").hidden = start === lastStart();
+
+  const [anchor, top] = tops.find(([id, top]) => top >= 0 && rows.has(id)) ?? tops.findLast(([id]) => rows.has(id)) ?? [];
+  if (pinned) scroller.scrollTop = scroller.scrollHeight;
+  else if (anchor) scroller.scrollTop += rows.get(anchor).node.getBoundingClientRect().top - top;
+  lastScrollTop = scroller.scrollTop;
+}
+
+// Rows that stay are not moved, so that they keep focus, selection and revealed spoilers.
+function arrange(nodes) {
+  const wanted = new Set(nodes);
+  for (const node of [...list.children]) if (!wanted.has(node)) node.remove();
+  let next = list.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else list.insertBefore(node, next);
+  }
+}
+
+scroller.addEventListener("scroll", () => {
+  const { scrollTop, scrollHeight, clientHeight } = scroller;
+  const below = scrollHeight - scrollTop - clientHeight;
+  // Content that grew leaves a gap below too; only scrolling up lets go.
+  if (below < pinWithin) pinned = start === lastStart();
+  else if (scrollTop < lastScrollTop) pinned = false;
+  lastScrollTop = scrollTop;
+  if (pinned) return;
+  if (scrollTop < slideWithin && start > 0) slide(-slideBy);
+  else if (below < slideWithin && start < lastStart()) slide(slideBy);
+}, { passive: true });
+
+function slide(by) {
+  start = Math.max(0, start + by);
+  draw();
+}
+
+const resizes = new ResizeObserver(() => {
+  if (pinned) scroller.scrollTop = scroller.scrollHeight;
+});
+for (const node of [scroller, ...scroller.children]) resizes.observe(node);
+
+const focusRow = (row) => row?.querySelector("article").focus();
+
+on("focus-messages", () => focusRow(list.lastChild));
+
+list.addEventListener("keydown", (event) => {
+  if (event.defaultPrevented) return;
+  const row = event.target.closest("article").parentNode;
+  const leave = () => emit("focus-composer");
+  handleKey(event, {
+    ArrowUp: () => focusRow(row.previousSibling),
+    ArrowDown: () => (row.nextSibling ? focusRow(row.nextSibling) : leave()),
+    Escape: leave,
+  });
+});
