@@ -119,7 +119,7 @@ func (s *session) release(c *claim) <-chan error {
 // await waits for a release, so that the lock is free elsewhere by the time unlock returns, but not for a frozen server.
 func (s *session) await(released <-chan error) {
 	select {
-	case <-released:
+	case <-released: //nolint:errcheck // a release that failed closed the connection, which frees the lock too
 	case <-s.open.Done():
 	case <-time.After(time.Second):
 	}

@@ -37,7 +37,7 @@ func Unavailable(err error) bool {
 	return network
 }
 
-// ErrUnavailable, when wrapped, makes an error count as Unavailable.
+// ErrUnavailable makes an error that wraps it count as Unavailable.
 var ErrUnavailable = errors.New("the database is unavailable")
 
 var transientErrors = []error{
