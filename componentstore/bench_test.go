@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -200,7 +201,7 @@ func benchmarkHitRate(b *testing.B, w *world, _ *componentstore.Store) {
 // It uses those rows up, so it runs once whatever -benchtime says.
 func benchmarkSweep(b *testing.B, w *world, s *componentstore.Store) {
 	w.skip(15 * day)
-	var longest time.Duration
+	var waits []time.Duration
 	var swept atomic.Bool
 	var writer sync.WaitGroup
 	writer.Go(func() {
@@ -210,7 +211,7 @@ func benchmarkSweep(b *testing.B, w *world, s *componentstore.Store) {
 				b.Error(err)
 				return
 			}
-			longest = max(longest, time.Since(start))
+			waits = append(waits, time.Since(start))
 		}
 	})
 	start := time.Now()
@@ -219,14 +220,16 @@ func benchmarkSweep(b *testing.B, w *world, s *componentstore.Store) {
 	swept.Store(true)
 	writer.Wait()
 	w.ok(err)
-	if evicted > 0 {
-		sweepResult = [...]float64{float64(evicted), took.Seconds(), longest.Seconds() * 1000}
+	if evicted > 0 && len(waits) > 0 {
+		slices.Sort(waits)
+		p99, longest := waits[len(waits)*99/100], waits[len(waits)-1]
+		sweepResult = [...]float64{float64(evicted), took.Seconds(), p99.Seconds() * 1000, longest.Seconds() * 1000}
 	}
 	b.ReportMetric(0, "ns/op")
-	for i, unit := range []string{"evicted", "seconds", "longest-write-ms"} {
+	for i, unit := range []string{"evicted", "seconds", "p99-write-ms", "longest-write-ms"} {
 		b.ReportMetric(sweepResult[i], unit)
 	}
 }
 
 // sweepResult carries the one real run over to the reruns that the testing package makes.
-var sweepResult [3]float64
+var sweepResult [4]float64

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 )
 
 // Lookup returns the record stored under uuid and heats it: it will not be evicted for another idle
@@ -12,7 +13,8 @@ import (
 // The error is [ErrNotFound] for an ID that is not stored, and [ErrExpired], beside the record, for
 // one past its deadline. Any other error means that the database could not be asked.
 func (s *Store) Lookup(ctx context.Context, uuid string) (Record, error) {
-	e, cached := s.cached(ctx, uuid)
+	now := s.config.Now()
+	e, cached := s.cached(ctx, uuid, now)
 	if cached {
 		s.hits.Add(1)
 	} else {
@@ -27,7 +29,6 @@ func (s *Store) Lookup(ctx context.Context, uuid string) (Record, error) {
 		s.cache.addLoaded(e, version)
 	}
 
-	now := s.config.Now()
 	var err error
 	if e.record.expired(now) {
 		err = ErrExpired
@@ -47,8 +48,11 @@ func (s *Store) Lookup(ctx context.Context, uuid string) (Record, error) {
 }
 
 // cached returns the entry for id if it is committed and provably not removed.
-func (s *Store) cached(ctx context.Context, id string) (*entry, bool) {
-	if len(id) != uuidLength || !s.log.fresh(ctx) {
+func (s *Store) cached(ctx context.Context, id string, now time.Time) (*entry, bool) {
+	if s.injectedClock {
+		now = time.Now()
+	}
+	if len(id) != uuidLength || !s.log.fresh(ctx, now) {
 		return nil, false
 	}
 	e, ok := s.cache.get(id)

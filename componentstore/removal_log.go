@@ -43,9 +43,9 @@ func followRemovals(ctx context.Context, db *sql.DB, cache *cache) (*removalLog,
 	return l, err
 }
 
-// fresh reports whether the cache reflects every removal that was committed a lease ago or earlier.
-func (l *removalLog) fresh(ctx context.Context) bool {
-	now := time.Since(l.origin)
+// fresh reports whether the cache reflects every removal that was committed a lease before realTime.
+func (l *removalLog) fresh(ctx context.Context, realTime time.Time) bool {
+	now := realTime.Sub(l.origin)
 	age := now - time.Duration(l.readAt.Load())
 	if age < cacheLease/2 {
 		return true

@@ -21,6 +21,8 @@ type Store struct {
 	reader  *sql.DB
 	byUUID  *sql.Stmt
 	closeDB func() error
+	// injectedClock says that config.Now cannot also time the cache's lease.
+	injectedClock bool
 
 	cache     *cache
 	log       *removalLog
@@ -60,6 +62,7 @@ func Open(ctx context.Context, url string, config Config) (*Store, error) {
 // New returns a store on a database to which [migrations.Core] has been applied.
 // The caller closes db, after the store.
 func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
+	injectedClock := config.Now != nil
 	config, err := config.withDefaults()
 	if err != nil {
 		return nil, err
@@ -70,6 +73,8 @@ func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
 		reader:   database.Reader(db),
 		closeDB:  func() error { return nil },
 		sweeping: make(chan struct{}, 1),
+
+		injectedClock: injectedClock,
 	}
 	if database.IsPostgres(db) {
 		s.dialect = postgresDialect
