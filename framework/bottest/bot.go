@@ -1,0 +1,255 @@
+// Package bottest tests plugins as users meet them: a real bot, on a real database, against a local Discord.
+//
+// Every action returns once the bot has settled, so tests need no sleeps. A handler's error or a breach of
+// Discord's protocol fails the test, and a failed test prints what happened. Tests may run in parallel.
+package bottest
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/disgoorg/disgo/gateway"
+	"github.com/disgoorg/snowflake/v2"
+	"go.uber.org/fx"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
+	"github.com/buttonwood-go/buttonwood/framework/internal/host"
+	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
+)
+
+// patience is how long anything may take before the test is failed as stuck.
+const patience = 2 * time.Minute
+
+// TB is the part of testing.TB that the kit uses.
+type TB interface {
+	Helper()
+	Cleanup(func())
+	TempDir() string
+	Logf(format string, args ...any)
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+	Failed() bool
+}
+
+// Config adjusts a bot under test. The zero value is what [New] uses.
+type Config struct {
+	// Database is a DATABASE_URL. The default is a new SQLite file.
+	Database string
+	// Files holds bot.toml and locales/.
+	Files fs.FS
+	// HTTP delivers interactions as signed requests instead of gateway events.
+	HTTP bool
+	// Replicas, above one, runs that many bots on one PostgreSQL database. They take interactions in turn, over HTTP.
+	Replicas int
+	// DeferAfter replaces the 1.5 seconds after which a slow handler is deferred.
+	DeferAfter time.Duration
+	// DevGuild registers the commands in the test's guild only, as DEV_GUILD_ID does.
+	DevGuild bool
+	// Options goes to fx at each start: fx.Populate to reach a service, fx.Replace or fx.Decorate to fake one.
+	Options fx.Option
+	// Discord configures the emulator. Its Deadline defaults to a minute here, so that a busy machine fails no test.
+	Discord emulator.Config
+}
+
+// Bot is a running bot with a Discord of its own, which has one guild.
+type Bot struct {
+	// Discord is the emulator, for all that the kit has no method for. Call Settle after acting on it.
+	Discord *emulator.Discord
+	// GuildID is the guild, and ChannelID its channel "general", where users act.
+	GuildID, ChannelID emulator.ID
+
+	t       TB
+	config  Config
+	plugins []framework.Plugin
+	journal journal
+	turn    atomic.Uint64
+
+	mu        sync.Mutex
+	replicas  []*host.Bot
+	unsettled []*emulator.Interaction
+}
+
+// New starts a bot with the plugins, and stops it when the test ends.
+func New(t TB, plugins ...framework.Plugin) *Bot {
+	t.Helper()
+	return Config{}.New(t, plugins...)
+}
+
+// New is like the function [New], with this configuration.
+func (c Config) New(t TB, plugins ...framework.Plugin) *Bot {
+	t.Helper()
+	b := c.prepare(t, plugins)
+	b.Start()
+	return b
+}
+
+// StartError returns what keeps the plugins from starting, such as mistakes in their declarations, or nil.
+func (c Config) StartError(t TB, plugins ...framework.Plugin) error {
+	t.Helper()
+	return c.prepare(t, plugins).start()
+}
+
+func (c Config) prepare(t TB, plugins []framework.Plugin) *Bot {
+	t.Helper()
+	if c.Database == "" {
+		c.Database = filepath.Join(t.TempDir(), "bot.db")
+	}
+	c.Discord.Deadline = cmp.Or(c.Discord.Deadline, time.Minute)
+	b := &Bot{t: t, config: c, plugins: plugins}
+	var err error
+	b.Discord, err = emulator.Start(c.Discord)
+	b.must(err, "start the emulator")
+	t.Cleanup(b.Discord.Close)
+	guild, err := b.Discord.AddGuild(emulator.Guild{Name: "Test"})
+	b.must(err, "add a guild")
+	b.GuildID, b.ChannelID = guild.ID, guild.Channels[0].ID
+	if c.HTTP || c.Replicas > 1 {
+		server := httptest.NewServer(http.HandlerFunc(b.balance))
+		t.Cleanup(server.Close)
+		b.Discord.SetInteractionsURL(server.URL)
+	}
+	t.Cleanup(func() {
+		t.Helper()
+		b.Stop()
+		b.judge()
+	})
+	return b
+}
+
+// Start starts a bot that has been stopped. If plugins are given, they replace the ones it had.
+func (b *Bot) Start(plugins ...framework.Plugin) {
+	b.t.Helper()
+	if len(plugins) > 0 {
+		b.plugins = plugins
+	}
+	b.must(b.start(), "start the bot")
+	b.Settle()
+}
+
+func (b *Bot) start() error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	config := host.Config{
+		Plugins: b.plugins, Files: b.config.Files, Now: b.Discord.Now, Options: b.config.Options, DeferAfter: b.config.DeferAfter,
+		OwnServer: b.config.HTTP || b.config.Replicas > 1, Trace: b.journal.trace,
+		Log: slog.New(slog.NewTextHandler(&b.journal, &slog.HandlerOptions{Level: slog.LevelDebug})),
+		Env: settings.Env{
+			Token: b.Discord.Token(), APIURL: b.Discord.URL(), PublicKey: b.Discord.PublicKey(), DatabaseURL: b.config.Database, SyncCommands: true,
+		},
+		Attach: func(intents gateway.Intents, deliver func(string, []byte)) func() {
+			return b.Discord.Attach(emulator.Intents(intents), deliver)
+		},
+	}
+	if b.config.DevGuild {
+		config.Env.DevGuildID = snowflake.ID(b.GuildID)
+	}
+	for range max(1, b.config.Replicas) {
+		replica, err := host.Start(ctx, config)
+		if err != nil {
+			return err
+		}
+		b.mu.Lock()
+		b.replicas = append(b.replicas, replica)
+		b.mu.Unlock()
+		// As in production, only one replica holds the gateway.
+		config.Attach = func(gateway.Intents, func(string, []byte)) func() { return func() {} }
+	}
+	return nil
+}
+
+// Stop shuts the bot down in good order. Discord goes on without it.
+func (b *Bot) Stop() {
+	b.t.Helper()
+	b.mu.Lock()
+	replicas := b.replicas
+	b.replicas = nil
+	b.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	for _, replica := range replicas {
+		if err := replica.Stop(ctx); err != nil {
+			b.t.Errorf("stop the bot: %v", err)
+		}
+	}
+}
+
+// Restart stops the bot and starts it with nothing in memory. If plugins are given, they replace the ones it had.
+func (b *Bot) Restart(plugins ...framework.Plugin) {
+	b.t.Helper()
+	b.Stop()
+	b.Start(plugins...)
+}
+
+// Skip moves the clock of both the bot and Discord forward, and has the bot do all that fell due:
+// deadlines, jobs and the sweep of idle IDs.
+func (b *Bot) Skip(by time.Duration) {
+	b.t.Helper()
+	b.Settle()
+	b.Discord.Skip(by)
+	b.Settle()
+	for _, replica := range b.running() {
+		_, err := replica.Store().Sweep(context.Background())
+		b.must(err, "sweep")
+	}
+	b.Settle()
+}
+
+// Inject makes Discord's REST API go wrong; see [emulator.Fault].
+func (b *Bot) Inject(fault emulator.Fault) *emulator.Injection {
+	injection := b.Discord.Inject(fault)
+	b.t.Cleanup(injection.Remove) // a request on hold would keep the bot from stopping
+	return injection
+}
+
+// Settle returns once the bot has nothing left to do. Actions call it themselves.
+func (b *Bot) Settle() {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	b.mu.Lock()
+	unsettled := b.unsettled
+	b.unsettled = nil
+	b.mu.Unlock()
+	if len(b.running()) == 0 {
+		return
+	}
+	for _, interaction := range unsettled {
+		<-interaction.Done() // over HTTP, only this shows that the bot has it
+	}
+	// One replica's work can give another some, so with several it takes a second round.
+	replicas := b.running()
+	for _, replica := range append(replicas, replicas[:len(replicas)-1]...) {
+		b.must(replica.Settle(ctx), "wait for the bot to settle")
+	}
+}
+
+func (b *Bot) running() []*host.Bot {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.replicas[:len(b.replicas):len(b.replicas)]
+}
+
+func (b *Bot) balance(w http.ResponseWriter, r *http.Request) {
+	replicas := b.running()
+	if len(replicas) == 0 {
+		http.Error(w, "the bot is stopped", http.StatusServiceUnavailable)
+		return
+	}
+	replicas[b.turn.Add(1)%uint64(len(replicas))].Handler().ServeHTTP(w, r)
+}
+
+func (b *Bot) must(err error, what string) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatalf("%s: %v", what, err)
+	}
+}

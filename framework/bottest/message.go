@@ -1,0 +1,119 @@
+package bottest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
+)
+
+// Message follows one message in Discord, so it always shows the present. As the result of an action,
+// it is the last message that the bot sent or updated in answer.
+type Message struct {
+	// Interaction is the action that this answers, or nil.
+	Interaction *emulator.Interaction
+
+	bot *Bot
+	id  emulator.ID
+}
+
+// Now returns the message as it stands. It fails the test if there is none.
+func (m *Message) Now() emulator.Message {
+	t := m.bot.t
+	t.Helper()
+	if m.Interaction == nil {
+		message, ok := m.bot.Discord.Message(0, m.id)
+		if !ok {
+			t.Fatalf("message %s is gone", m.id)
+		}
+		return message
+	}
+	messages := m.Interaction.Messages()
+	if len(messages) == 0 {
+		outcome := m.Interaction.Outcome()
+		t.Fatalf("the bot shows no message for %s (callback type %d, error %v)", m.Interaction.Name, outcome.Callback, outcome.Err)
+	}
+	return messages[len(messages)-1]
+}
+
+// ID returns the message's ID.
+func (m *Message) ID() emulator.ID {
+	m.bot.t.Helper()
+	return m.Now().ID
+}
+
+// Text returns all that can be read: the content, text displays, and the embeds' texts, a line each.
+func (m *Message) Text() string {
+	m.bot.t.Helper()
+	message := m.Now()
+	parts := []string{message.Text()}
+	for _, embed := range message.Embeds {
+		parts = append(parts, embed.Author.Name, embed.Title, embed.Description)
+		for _, field := range embed.Fields {
+			parts = append(parts, field.Name, field.Value)
+		}
+		parts = append(parts, embed.Footer.Text)
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+}
+
+// Component returns the button with this label or emoji, or the menu with this placeholder.
+func (m *Message) Component(label string) emulator.Component {
+	m.bot.t.Helper()
+	var labels []string
+	for _, c := range emulator.Flatten(m.Now().Components) {
+		if c.Type != emulator.Button && !c.Type.IsSelect() {
+			continue
+		}
+		if c.Label == label || c.Type.IsSelect() && c.Placeholder == label || c.Emoji != nil && c.Emoji.String() == label {
+			return c
+		}
+		labels = append(labels, c.Label+c.Placeholder)
+	}
+	m.bot.t.Fatalf("the message %q has no component %q; it has %q", m.Text(), label, labels)
+	return emulator.Component{}
+}
+
+// Modal returns the modal that the action opened. It fails the test if there is none.
+func (m *Message) Modal() emulator.Modal {
+	m.bot.t.Helper()
+	if m.Interaction == nil || m.Interaction.Outcome().Modal == nil {
+		m.bot.t.Fatalf("the bot opened no modal; it said %q", m.Text())
+	}
+	return *m.Interaction.Outcome().Modal
+}
+
+// WantText asserts that [Message.Text] is exactly text.
+func (m *Message) WantText(text string) *Message {
+	m.bot.t.Helper()
+	return m.want(m.Text() == text, "to say %q", text)
+}
+
+// WantContains asserts that [Message.Text] contains each of the parts.
+func (m *Message) WantContains(parts ...string) *Message {
+	m.bot.t.Helper()
+	for _, part := range parts {
+		m.want(strings.Contains(m.Text(), part), "to contain %q", part)
+	}
+	return m
+}
+
+// WantPrivate asserts that only the acting user sees the message.
+func (m *Message) WantPrivate() *Message {
+	m.bot.t.Helper()
+	return m.want(m.Now().Private(), "to be private")
+}
+
+// WantPublic asserts that the whole channel sees the message.
+func (m *Message) WantPublic() *Message {
+	m.bot.t.Helper()
+	return m.want(!m.Now().Private(), "to be public")
+}
+
+func (m *Message) want(ok bool, format string, args ...any) *Message {
+	m.bot.t.Helper()
+	if !ok {
+		m.bot.t.Errorf("want the message "+format+"; it says %q", append(args, m.Text())...)
+	}
+	return m
+}
