@@ -1,0 +1,74 @@
+package ranks
+
+import (
+	"slices"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/snowflake/v2"
+)
+
+// Channel is the part of a channel that decides permissions. Unlike disgo's types it decodes whatever its Type.
+type Channel struct {
+	ID snowflake.ID `json:"id"`
+	// GuildID is zero for a direct message.
+	GuildID  snowflake.ID        `json:"guild_id"`
+	ParentID snowflake.ID        `json:"parent_id"`
+	Type     discord.ChannelType `json:"type"`
+	// Overwrites are the parent's, for a thread.
+	Overwrites []Overwrite `json:"permission_overwrites"`
+}
+
+// Overwrite changes the permissions of one role or one member in a channel.
+type Overwrite struct {
+	ID    snowflake.ID        `json:"id"`
+	Allow discord.Permissions `json:"allow"`
+	Deny  discord.Permissions `json:"deny"`
+}
+
+func (c Channel) thread() bool {
+	return c.Type == discord.ChannelTypeGuildPublicThread || c.Type == discord.ChannelTypeGuildPrivateThread ||
+		c.Type == discord.ChannelTypeGuildNewsThread
+}
+
+// SendPermission returns the permission that posting in the channel takes, which differs for a thread.
+func (c Channel) SendPermission() discord.Permissions {
+	if c.thread() {
+		return discord.PermissionSendMessagesInThreads
+	}
+	return discord.PermissionSendMessages
+}
+
+// PermissionsIn returns what the member may do in the channel: nothing, if they cannot see it or it is
+// another guild's. It knows nothing of time-outs, nor of who has joined a private thread.
+func (g *Guild) PermissionsIn(channel Channel, member discord.Member) discord.Permissions {
+	if channel.GuildID != g.ID {
+		return discord.PermissionsNone
+	}
+	permissions := g.Permissions(member)
+	if permissions == everything {
+		return permissions
+	}
+	var everyone, roles, own Overwrite
+	for _, overwrite := range channel.Overwrites {
+		switch {
+		case overwrite.ID == g.ID:
+			everyone = overwrite
+		case overwrite.ID == member.User.ID:
+			own = overwrite
+		case slices.Contains(member.RoleIDs, overwrite.ID):
+			roles.Allow |= overwrite.Allow
+			roles.Deny |= overwrite.Deny
+		}
+	}
+	for _, layer := range []Overwrite{everyone, roles, own} {
+		permissions = permissions&^layer.Deny | layer.Allow&^discord.PermissionAdministrator
+	}
+	if !permissions.Has(discord.PermissionViewChannel) {
+		return discord.PermissionsNone
+	}
+	if !permissions.Has(channel.SendPermission()) {
+		permissions &^= discord.PermissionMentionEveryone | discord.PermissionSendTTSMessages |
+			discord.PermissionAttachFiles | discord.PermissionEmbedLinks
+	}
+	return permissions
+}
