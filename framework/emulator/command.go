@@ -1,6 +1,9 @@
 package emulator
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // CommandType is Discord's number for a kind of command.
 type CommandType int
@@ -101,11 +104,15 @@ func (d *Discord) AddCommand(guildID ID, command Command) (Command, error) {
 	if guildID != 0 && d.guilds[guildID] == nil {
 		return Command{}, missing("guild", guildID)
 	}
-	var own Command // shares nothing with the caller's
-	if err := decode(encode(command), &own); err != nil {
+	data, err := json.Marshal(command)
+	if err != nil {
 		return Command{}, err
 	}
-	own, _, err := d.upsertCommand(guildID, own)
+	var own Command // shares nothing with the caller's
+	if err := decode(data, &own); err != nil {
+		return Command{}, err
+	}
+	own, _, err = d.upsertCommand(guildID, own)
 	return own, err
 }
 

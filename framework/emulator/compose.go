@@ -156,7 +156,8 @@ func checkEmbeds(f *form, embeds []Embed, resolve func(string, *Media)) {
 	}
 	for i := range embeds {
 		e, path := &embeds[i], index("embeds", i)
-		e.Type = "rich"
+		e.Type, e.Timestamp = "rich", e.Timestamp.UTC()
+		f.number(path+".timestamp", e.Timestamp.Year(), 1, 9999)
 		text(path+".title", &e.Title, 256)
 		text(path+".description", &e.Description, 4096)
 		text(path+".author.name", &e.Author.Name, 256)

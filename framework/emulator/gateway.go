@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -65,24 +64,21 @@ func (d *Discord) serveGateway(w http.ResponseWriter, r *http.Request) {
 	}
 	d.unlock()
 
-	err = d.read(s)
+	d.part(s, d.read(s))
+}
 
-	d.mu.Lock()
-	timeout, _ := errors.AsType[net.Error](err)
-	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
-		d.disconnect(s, closed.Code == websocket.CloseNormalClosure || closed.Code == websocket.CloseGoingAway)
-	} else if timeout != nil && timeout.Timeout() {
+// part cleans up after a connection that ended for the given reason.
+func (d *Discord) part(s *socket, reason error) {
+	if timeout, ok := errors.AsType[net.Error](reason); ok && timeout.Timeout() {
+		d.mu.Lock()
 		d.hangUp(s, closeTimedOut)
-	} else {
-		d.disconnect(s, false)
-	}
-	d.unlock()
-	if timeout != nil && timeout.Timeout() {
+		d.unlock()
 		<-s.dropped // by the writer, once it has sent the code
 	}
 	d.mu.Lock()
+	defer d.unlock()
+	d.disconnect(s, websocket.IsCloseError(reason, websocket.CloseNormalClosure, websocket.CloseGoingAway))
 	delete(d.sockets, s)
-	d.mu.Unlock()
 }
 
 // read returns when the connection ends or misses its heartbeats.
@@ -149,47 +145,4 @@ func (d *Discord) hangUp(s *socket, code int) {
 	s.closing = true
 	s.send(frame{closeCode: code})
 	d.disconnect(s, endsSession(code))
-}
-
-func (d *Discord) sendMembers(s *socket, data []byte) {
-	var request struct {
-		GuildID ID              `json:"guild_id"`
-		Query   string          `json:"query"`
-		Limit   int             `json:"limit"`
-		UserIDs json.RawMessage `json:"user_ids"` // one or a list
-		Nonce   string          `json:"nonce"`
-	}
-	if json.Unmarshal(data, &request) != nil {
-		d.misuse(s, closeDecodeError, "a malformed request for members")
-		return
-	}
-	var wanted []ID
-	if len(request.UserIDs) > 0 && json.Unmarshal([]byte("["+strings.Trim(string(request.UserIDs), "[]")+"]"), &wanted) != nil {
-		d.misuse(s, closeDecodeError, "malformed user_ids")
-		return
-	}
-	wanted = without(wanted, func(id ID) bool { return id == 0 })
-	if len(wanted) == 0 && request.Query == "" && !s.session.intents.has(IntentMembers) {
-		d.violate(GatewayMisuse, "asking for all members needs the members intent")
-		return
-	}
-	if !d.botGuilds.has(request.GuildID) {
-		return
-	}
-	g := d.guilds[request.GuildID]
-	matches := without(g.memberIDs, func(id ID) bool {
-		return len(wanted) > 0 && !slices.Contains(wanted, id) ||
-			!strings.HasPrefix(strings.ToLower(d.users[id].Username), strings.ToLower(request.Query))
-	})
-	if request.Limit > 0 {
-		matches = matches.after(0, request.Limit)
-	}
-	const chunkSize = 1000
-	count := max(1, (len(matches)+chunkSize-1)/chunkSize)
-	for n := range count {
-		s.session.send("GUILD_MEMBERS_CHUNK", encode(object{
-			"guild_id": g.id, "members": g.wireMembers(matches[n*chunkSize:].after(0, chunkSize)), "nonce": request.Nonce,
-			"chunk_index": n, "chunk_count": count, "not_found": orEmpty(without(wanted, g.memberIDs.has)),
-		}))
-	}
 }

@@ -89,7 +89,7 @@ type Overwrite struct {
 
 // Emoji is a custom emoji, or with no ID a Unicode one.
 type Emoji struct {
-	ID       ID     `json:"id"`
+	ID       ID     `json:"id,omitempty"`
 	Name     string `json:"name"`
 	Animated bool   `json:"animated,omitempty"`
 }

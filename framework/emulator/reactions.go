@@ -28,9 +28,18 @@ func (r *reaction) by(user ID) bool {
 
 func (r *reaction) wire(bot ID) object {
 	return object{
-		"emoji": r.emoji, "count": r.count(), "me": r.by(bot), "me_burst": false, "burst_colors": []string{},
+		"emoji": r.emoji.wire(), "count": r.count(), "me": r.by(bot), "me_burst": false, "burst_colors": []string{},
 		"count_details": object{"normal": len(r.users[normalReaction]), "burst": len(r.users[superReaction])},
 	}
+}
+
+// wire is an emoji as reactions carry it, where a Unicode one has a null ID.
+func (e Emoji) wire() object {
+	out := object{"id": e.ID, "name": e.Name}
+	if e.Animated {
+		out["animated"] = true
+	}
+	return out
 }
 
 // isEmoji tells emoji from words and :shortcodes:. It goes by Unicode category, so it lets some
@@ -144,10 +153,11 @@ func (d *Discord) clearReactions(m *message, emoji string) error {
 func (d *Discord) reactionEvent(m *message, r *reaction, name string, payload object) {
 	payload["message_id"] = m.ID
 	if r != nil {
-		payload["emoji"] = r.emoji
+		emoji := r.emoji.wire()
 		if _, exists := d.emojis[r.emoji.ID]; r.emoji.ID != 0 && !exists {
-			payload["emoji"] = object{"id": r.emoji.ID, "name": nil}
+			emoji["name"] = nil
 		}
+		payload["emoji"] = emoji
 	}
 	d.messageActivity(m.channel, IntentReactions, name, payload)
 	d.messageChanged(m, MessageChanged)

@@ -90,7 +90,6 @@ func (i *Interaction) perform(outcome *Outcome, data []byte, uploads []upload) e
 			return err
 		}
 		check := commandCheck{form: new(form)}
-		check.present(body.Choices != nil, "choices")
 		check.choices("choices", body.Choices, i.focused)
 		outcome.Choices = body.Choices
 		return check.err()

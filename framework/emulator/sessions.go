@@ -189,7 +189,7 @@ func (d *Discord) startSession(s *socket, r receiver) {
 
 func (d *Discord) resume(s *socket, c credentials) {
 	session := d.sessions[c.SessionID]
-	if session == nil || session.abandoned() || session.seq-c.Seq > len(session.replay) {
+	if session == nil || session.abandoned() || c.Seq < session.seq-len(session.replay) {
 		s.send(control(opInvalidSession, false))
 		return
 	}

@@ -12,7 +12,7 @@ const (
 	keptViolations = 1_000
 )
 
-// Request is one call from the bot. Its path and headers' tokens are left out.
+// Request is one call from the bot. Tokens are left out.
 type Request struct {
 	// Route is the method and pattern, as in [RouteCreateMessage]; empty if the emulator does not cover it.
 	Route  string

@@ -16,6 +16,10 @@ func (s *Spec) followDocs() {
 			}
 		}
 	}
+	// The codes within a 50035 are words, such as BASE_TYPE_REQUIRED.
+	if inner := s.object("components", "schemas", "InnerErrors", "properties", "_errors"); inner != nil {
+		inner["items"] = map[string]any{"type": "object", "required": []any{"code", "message"}}
+	}
 	// A new upload is referred to by its index, which the documentation's examples write as a number.
 	if attachment := s.object("components", "schemas", "MessageAttachmentRequest", "properties"); attachment != nil {
 		attachment["id"] = map[string]any{"type": []any{"string", "integer"}, "pattern": digits}

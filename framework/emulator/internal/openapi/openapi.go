@@ -31,7 +31,7 @@ var loaded sync.Map // file name to func() (*Spec, error)
 // Load reads a description, once per process.
 func Load(file string) (*Spec, error) {
 	entry, _ := loaded.LoadOrStore(file, sync.OnceValues(func() (*Spec, error) { return read(file) }))
-	return entry.(func() (*Spec, error))() //nolint:forcetypeassert // nothing else is stored
+	return entry.(func() (*Spec, error))()
 }
 
 func read(file string) (*Spec, error) {
