@@ -52,7 +52,7 @@ func startBot(ctx context.Context, config Config, discord *emulator.Discord, cha
 		// Nothing comes from the environment: skipping time would evict the IDs in a real database.
 		Env: settings.Env{Token: discord.Token(), APIURL: discord.URL(), DatabaseURL: filepath.Join(dir, "bot.db"), SyncCommands: true},
 		Attach: func(intents gateway.Intents, deliver func(string, []byte)) func() {
-			return discord.Attach(emulator.Intents(intents), deliver) //nolint:gosec // intents are a set of low bits
+			return discord.Attach(emulator.Intents(intents), deliver)
 		},
 		Trace: func(t wiring.Trace) {
 			b.traces.add(t)

@@ -20,11 +20,17 @@ const box = h("textarea", {
   id: "message-box",
   rows: 1,
   oninput: suggest,
-  onkeydown: (event) => pickerKey(event) || handleKey(event, {
+  onkeydown,
+});
+
+function onkeydown(event) {
+  const namesCommand = slashCommands().some(({ name }) => box.value === `/${name}`);
+  if (!(event.key === "Enter" && namesCommand) && pickerKey(event)) return;
+  handleKey(event, {
     Enter: !event.shiftKey && send,
     ArrowUp: box.value === "" && (() => emit("focus-messages")),
-  }),
-});
+  });
+}
 
 fill(byId("composer"),
   h("button.icon-button", { "aria-label": "Commands", title: "Commands", onclick: () => showBox("/") }, icon("slash")),
@@ -55,7 +61,8 @@ const showCommand = ({ command, values = [] }) => show(new CommandForm(command, 
 export function runLine(line) {
   const parsed = parseLine(line);
   showCommand(parsed);
-  if (parsed.command.options.every(({ name, required }) => !required || new Map(parsed.values).has(name))) form.submit();
+  const given = new Map(parsed.values);
+  if (parsed.command.options.every(({ name, required }) => !required || given.has(name))) form.submit();
 }
 
 function suggest() {

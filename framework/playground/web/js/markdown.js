@@ -44,7 +44,7 @@ const lineRules = [
 const quote = (text) => h("blockquote", null, parse(text, lineRules, 1));
 const topRules = [
   [/>>> ([^]*)/y, (m) => quote(m[1])],
-  [/(?:> [^\n]*(?:\n|$))+/y, (m) => quote(m[0].replace(/^> /gm, ""))],
+  [/(?:> [^\n]*(?:\n|$))+/y, (m) => quote(m[0].replace(/(?<=^|\n)> /g, ""))],
   ...lineRules,
 ];
 
@@ -81,7 +81,7 @@ const heading = (level, children) => h(`h${level + 2}`, null, children);
 
 function list(text, inner) {
   const open = [];
-  for (const [, { length: indent }, marker, item] of text.matchAll(/^( *)(\S+) +(.*)$/gm)) {
+  for (const [, { length: indent }, marker, item] of text.matchAll(/( *)(\S+) +([^\n]*)/g)) {
     while (open.length > 1 && indent < open.at(-1).indent) open.pop();
     if (!open.length || (indent > open.at(-1).indent && open.length < maxDepth)) {
       const node = /\d/.test(marker) ? h("ol", { start: parseInt(marker, 10) }) : h("ul");

@@ -43,7 +43,7 @@ function drawPeople() {
   const people = state.guild.members.map(({ user }) => user).filter((user) => !user.bot);
   fill(byId("people"), people.map((user) =>
     person(user, { "aria-pressed": String(user.id === state.userId), onclick: () => go({ user: user.id }) },
-      user.id === state.guild.owner_id && h("small", null, "Owns the server and the app"))));
+      user.id === state.guild.owner_id && h("small", null, "Server and app owner"))));
 }
 
 function drawBot() {

@@ -1,0 +1,120 @@
+package playground_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/buttonwood-go/buttonwood/framework/playground"
+)
+
+const longChannel = 5000
+
+func postAsBot(in instance, page tab, bodies ...string) {
+	page.Helper()
+	channel := script[string](page, `return find(".channel[aria-current]").dataset.key`)
+	for _, body := range bodies {
+		if got := in.asBot(page, http.MethodPost, "/channels/"+channel+"/messages", body); got.status != http.StatusOK {
+			page.Fatalf("posting %s: %+v", body, got)
+		}
+	}
+}
+
+func openLongChannel(tb testing.TB) (instance, tab) {
+	in := start(tb, playground.Config{NoBot: true})
+	page := open(tb, in)
+	bodies := make([]string, longChannel)
+	for n := range bodies {
+		bodies[n] = fmt.Sprintf(`{"content":"Message **%d** of many","components":[{"type":1,"components":[{"type":2,"style":1,"label":"Go","custom_id":"go"}]}]}`, n+1)
+	}
+	postAsBot(in, page, bodies...)
+	page.see(".message", fmt.Sprintf("Message %d of", longChannel))
+	return in, page
+}
+
+func TestLongChannelDrawsOnlyAWindow(t *testing.T) {
+	in, page := openLongChannel(t)
+	const topMessage = `Number([...document.querySelectorAll(".message")].find((node) => node.getBoundingClientRect().top > 60).querySelector("strong").textContent)`
+	tops := script[[]int](page, `
+		const tops = [];
+		while (tops.length < 30) {
+			find("#timeline").scrollTop -= 500;
+			await frame();
+			await frame();
+			tops.push(`+topMessage+`);
+		}
+		return tops;`)
+	for i := 1; i < len(tops); i++ {
+		if moved := tops[i-1] - tops[i]; moved < 5 || moved > 10 {
+			t.Fatalf("scrolling evenly must show older messages evenly, got %v", tops)
+		}
+	}
+	if n := page.count(".message"); n > 100 {
+		t.Errorf("%d messages are drawn", n)
+	}
+
+	postAsBot(in, page, `{"content":"The newest"}`)
+	in.asBot(t, http.MethodGet, "/not/covered", "")
+	page.see("#violations", "/not/covered") // so the message has arrived too
+	if top := script[int](page, "return "+topMessage); top != tops[len(tops)-1] {
+		t.Errorf("a new message moved the view from message %d to %d", tops[len(tops)-1], top)
+	}
+	page.screenshot("older")
+	page.click("#jump", "")
+	page.see(".message", "The newest")
+	page.gone("#jump", "")
+}
+
+func BenchmarkLongChannel(b *testing.B) {
+	_, page := openLongChannel(b)
+	var frames []float64
+	var loading time.Duration
+	for b.Loop() {
+		began := time.Now()
+		page.do(chromedp.Reload())
+		page.see(".message", fmt.Sprintf("Message %d of", longChannel))
+		loading += time.Since(began)
+		frames = append(frames, script[[]float64](page, `
+			const times = [];
+			for (let last = await frame(); times.length < 300; ) {
+				find("#timeline").scrollTop -= 120;
+				const now = await frame();
+				times.push(now - last);
+				last = now;
+			}
+			return times;`)...)
+	}
+	slices.Sort(frames)
+	b.ReportMetric(float64(loading.Milliseconds())/float64(b.N), "load-ms")
+	b.ReportMetric(frames[len(frames)/2], "p50-frame-ms")
+	b.ReportMetric(frames[len(frames)*99/100], "p99-frame-ms")
+}
+
+func TestBotInAnotherProcess(t *testing.T) {
+	in := start(t, playground.Config{NoBot: true})
+	page := open(t, in)
+	page.see("#welcome", "DISCORD_API_URL="+in.setting(t, "DISCORD_API_URL"))
+	page.see("#bot", "Waiting for a bot")
+	page.gone("#toolbar button", "Restart bot")
+
+	application := script[string](page, `return find("#bot button").dataset.key`)
+	in.asBot(t, http.MethodPut, "/applications/"+application+"/commands", `[{"name":"hello","description":"Say hello"}]`)
+	postAsBot(in, page, `{"components":[{"type":1,"components":[{"type":2,"style":1,"label":"Go","custom_id":"go"}]}]}`)
+	page.click(".message button", "Go")
+	page.click(".suggestion", "/hello")
+	page.see(".message", "The application did not respond")
+	page.see(".message", "This interaction failed")
+	page.see("#interactions", "no answer")
+	page.screenshot("failed")
+
+	page.click(".channel", "Buttonwood")
+	page.see("#welcome", "Messages with Buttonwood")
+	if err := in.stop(); err != nil {
+		t.Fatal(err)
+	}
+	page.see("#banner", "The playground has stopped")
+}

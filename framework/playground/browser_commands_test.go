@@ -1,0 +1,121 @@
+package playground_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+func TestPickerFillsEveryKindOfOption(t *testing.T) {
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.press("/")
+	page.see("#picker .option", "Order some fruit")
+	page.screenshot("commands")
+	page.press("ord", kb.Enter, "ap")
+	script[bool](page, `return until("two suggestions", () => find("#picker").innerText.endsWith("Apple\nApricot"))`)
+	page.press(kb.ArrowDown, kb.Enter)
+	page.press("11", kb.Tab)
+	page.press("la", kb.Enter)
+	page.screenshot("users")
+	page.press("mod", kb.Tab, "@art", kb.Tab, "#rand", kb.Tab)
+	page.press("wr", kb.Enter, "t", kb.Enter)
+	page.press("tip:1.5", kb.Enter)
+
+	page.see("#hint", "Enter 10 or less.")
+	page.screenshot("invalid")
+	page.press(kb.End, kb.Backspace, kb.Enter)
+	page.see(".message", "1 l apricot for moderator, paid by Art in random, wrapped true, tip 1.5")
+	page.see(".origin", "/shop order")
+
+	page.send("/shop order fruit:kiwi Count: 2 size:Small for:@member payer:Staff where:#roles")
+	page.see(".message", "2 s kiwi for member, paid by Staff in roles, wrapped false, tip 0")
+}
+
+func TestPickerHidesCommandsThatTheUserMayNotRun(t *testing.T) {
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.actAs("moderator")
+	page.press("/fai")
+	page.see("#picker .option", "/fail")
+	page.actAs("member")
+	page.click(`[aria-label="Commands"]`, "")
+	page.press("fai")
+	page.see("#picker", "No command that member may use")
+}
+
+func chooseFile(page tab, name string) {
+	page.Helper()
+	path := filepath.Join(page.TempDir(), name)
+	if err := os.WriteFile(path, picture(), 0o600); err != nil {
+		page.Fatal(err)
+	}
+	page.see(`input[type="file"]`, "")
+	page.do(chromedp.SetUploadFiles(chromedp.CSS(`input[type="file"]`), []string{path}))
+}
+
+func seePicture(page tab, selector string) {
+	page.Helper()
+	script[bool](page, `return until("a loaded picture", () => find(args[0])?.naturalWidth === args[1])`, selector, pictureWidth)
+}
+
+func TestAttachmentOption(t *testing.T) {
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.press("/upload ")
+	chooseFile(page, "sky.png")
+	page.click(`[aria-label="Send"]`, "")
+	page.see(".message", fmt.Sprintf("sky.png has %d bytes", len(picture())))
+	seePicture(page, ".embed img")
+}
+
+func TestContextMenusAndReactions(t *testing.T) {
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.actAs("member")
+	page.press("hello @mod", kb.Tab, "there", kb.Enter)
+	page.see(".message .mention", "@moderator")
+
+	page.click(".message", "hello", chromedp.ButtonRight)
+	page.screenshot("menu")
+	page.click(`[role="menuitem"]`, "Shout")
+	page.see(".message", "HELLO @moderator THERE")
+	page.click("#people .name", "owner", chromedp.ButtonRight)
+	page.press(kb.ArrowDown, kb.Enter)
+	page.see(".message", "Hello, @owner")
+
+	page.click(".message", "Hello, @owner", chromedp.ButtonRight)
+	page.gone(`[role="menuitem"]`, "Delete")
+	page.click(`[role="menuitem"]`, "Add Reaction")
+	page.screenshot("emoji")
+	page.click(".emoji-grid button", "🎉")
+	page.see(`.reaction[aria-pressed="true"]`, "1")
+
+	page.actAs("moderator")
+	page.see(".message[data-mentioned]", "hello")
+	page.click(`.reaction[aria-pressed="false"]`, "🎉")
+	page.click(`.reaction[aria-pressed="true"]`, "2")
+	page.see(`.reaction[aria-pressed="false"]`, "1")
+	page.click(".message", "HELLO", chromedp.ButtonRight)
+	page.click(`[role="menuitem"]`, "Delete Message")
+	page.gone(".message", "HELLO")
+}
+
+func TestThinkingAndErrorsShowInTheInspector(t *testing.T) {
+	bot := newShowcase()
+	page := open(t, startWith(t, bot.plugin()))
+	page.send("/slow")
+	page.see(".message", "Buttonwood is thinking…")
+	close(bot.release)
+	page.see(".message", "Done thinking")
+	page.gone(".message", "is thinking")
+
+	page.click("#interactions summary", "/slow")
+	page.see("#interactions .step", "Defer")
+	page.click("#interactions .step summary", "PATCH")
+	page.see("#interactions pre", `"content": "Done thinking"`)
+
+	page.send("/fail")
+	page.click("#interactions summary", "error")
+	page.see("#interactions .failure", "the oven is cold")
+}

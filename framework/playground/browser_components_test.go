@@ -1,0 +1,79 @@
+package playground_test
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+)
+
+func TestEverySelect(t *testing.T) {
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.send("/selects")
+	page.click(".select", "Flavours")
+	page.click(".option", "Lemon")
+	page.click(".option", "Cocoa")
+	page.click(".option", "Mint") // one more than it takes
+	page.screenshot("open")
+	page.click(".popup button", "Done")
+	page.see(".message", "Chose lemon+cocoa")
+	page.see(".select", "Cocoa")
+
+	for _, menu := range []struct{ placeholder, search, want string }{
+		{"A user", "mem", "User: @member"},
+		{"A role", "gam", "Role: @Gaming"},
+		{"Anyone", "mus", "Mentionable: @Music"},
+		{"A channel", "log-2", "Channel: #log-2"},
+	} {
+		page.click(".select", menu.placeholder)
+		page.press(menu.search, kb.Enter)
+		page.see(".message", menu.want)
+	}
+}
+
+func TestComponentsV2(t *testing.T) {
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.send("/layout")
+	page.see(".container .section h4", "Release notes")
+	seePicture(page, ".section img")
+	seePicture(page, `.gallery img[alt="The sky"]`)
+	page.see(".gallery .remote", "Not loaded from pictures.invalid")
+	page.see(".container .file", "notes.txt")
+	page.see(".container button:disabled", "Refuse")
+	page.see(`.container a.button[href="`+remote+`"]`, "Website")
+	page.screenshot("layout")
+
+	page.click(`.gallery [aria-label="Spoiler"]`, "")
+	page.gone(`.gallery [aria-label="Spoiler"]`, "")
+	page.click(".container button", "Agree")
+	page.see(".message", "Pressed Agree")
+	page.gone(".container", "")
+}
+
+func TestModal(t *testing.T) {
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.send("/ticket")
+	page.see("dialog h2", "New ticket")
+	page.press(kb.Escape)
+	page.gone("dialog", "")
+
+	page.send("/ticket")
+	page.see("dialog h2", "New ticket")
+	page.press("No", kb.Enter)
+	page.see("dialog .field", "Use at least 3 characters.")
+	page.see("dialog .field", "This field is required.")
+	page.screenshot("invalid")
+	page.press(" sound", kb.Tab, kb.Tab, kb.Enter, "mod", kb.Enter)
+	page.press(kb.Tab, kb.ArrowDown, kb.Tab, " ")
+	page.click("dialog button", "Submit")
+	page.see(".message", "No sound for moderator: details false, high priority, urgent true")
+	page.gone("dialog", "")
+
+	page.send("/report")
+	page.see("dialog strong", "where")
+	page.click("dialog .choice", "Bot")
+	page.click("dialog .choice", "Docs")
+	chooseFile(page, "proof.png")
+	page.screenshot("upload")
+	page.click("dialog button", "Submit")
+	page.see(".message", "Broken: bot+docs, see proof.png")
+}
