@@ -46,6 +46,7 @@ func TestCommandLimits(t *testing.T) {
 		"0.contexts":                  slash("a", `,"contexts":[]`),
 		"0.options.1.required":        slash("a", options(option(3, "x", ""), option(3, "y", `,"required":true`))),
 		"0.options.1.name":            slash("a", options(option(3, "x", ""), option(3, "x", ""))),
+		"0.options.2.name":            slash("a", options(option(3, "x", `,"name_localizations":{"de":"z"}`), option(3, "y", ""), option(3, "z", ""))),
 		"0.options.1.type":            slash("a", options(option(1, "x", ""), option(3, "y", ""))),
 		"0.options.0.options.0.type":  slash("a", options(option(2, "x", options(option(2, "y", ""))))),
 		"0.options.0.choices":         slash("a", options(option(3, "x", `,"autocomplete":true,"choices":[{"name":"n","value":"v"}]`))),

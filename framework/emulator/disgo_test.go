@@ -1,8 +1,8 @@
 package emulator_test
 
 import (
-	"context"
-	"log/slog"
+	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/disgoorg/disgo/discord"
@@ -17,13 +17,17 @@ import (
 func TestDisgoReadsEveryEvent(t *testing.T) {
 	f := start(t)
 	client := rest.New(rest.NewClient(f.Token(), rest.WithURL(f.URL())))
-	events := make(chan gateway.EventType, 100)
-	g := gateway.New(f.Token(), func(_ gateway.Gateway, name gateway.EventType, _ int, _ gateway.EventData) { events <- name },
-		gateway.WithURL(must(client.GetGatewayBot()).URL), gateway.WithIntents(gateway.IntentsAll),
-		gateway.WithLogger(slog.New(slog.NewTextHandler(t.Output(), nil))))
-	f.ok(g.Open(f.ctx))
-	defer g.Close(context.Background())
-	f.equal(f.Sessions()[0].Compression, "zstd-stream")
+	// Its gateway client has data races of its own, so only its decoder is used.
+	socket := f.dial("").identify(fmt.Sprintf(`"intents":%d`, gateway.IntentsAll))
+	decode := func() gateway.EventType {
+		var message gateway.Message
+		f.ok(json.Unmarshal(socket.next(), &message))
+		if _, unknown := message.D.(gateway.EventUnknown); unknown {
+			t.Errorf("disgo does not know %s", message.T)
+		}
+		return message.T
+	}
+	f.equal(decode(), gateway.EventTypeReady)
 
 	role := f.role(emulator.Role{Name: "Red"})
 	bob := f.member("bob", role)
@@ -45,17 +49,9 @@ func TestDisgoReadsEveryEvent(t *testing.T) {
 	f.ok(f.DeleteChannel(f.general))
 	f.ok(f.RemoveMember(f.guild, f.Bot().ID))
 
-	count := 0
-	for name := gateway.EventType(""); name != gateway.EventTypeGuildDelete; {
-		select {
-		case name = <-events:
-			if name != gateway.EventTypeHeartbeatAck {
-				count++
-			}
-		case <-f.ctx.Done():
-			t.Fatal("disgo stopped after", count, "events")
-		}
+	count := 1
+	for decode() != gateway.EventTypeGuildDelete {
+		count++
 	}
-	f.equal(count, 22)
-	f.equal(f.Sessions()[0].Resumes, 0)
+	f.equal(count, 21)
 }

@@ -236,9 +236,9 @@ func (f *fixture) message(id emulator.ID) emulator.Message {
 	return m
 }
 
-func (f *fixture) register(commands ...string) doc {
+func (f *fixture) register(commands ...string) {
 	f.t.Helper()
-	return f.call("PUT /applications/$app/commands [%s]", strings.Join(commands, ",")).ok()
+	f.call("PUT /applications/$app/commands [%s]", strings.Join(commands, ",")).ok()
 }
 
 // ping runs a command that takes no options.

@@ -163,3 +163,29 @@ func TestTheApplication(t *testing.T) {
 	f.call("GET $g/members").fails(403, 50001)
 	f.call("GET /gateway/bot").ok("url", f.call("GET /gateway").ok().at("url"), "shards", 1, "session_start_limit.remaining", 1000)
 }
+
+func TestSnapshotsShowTheWorldAndStayAsTheyWere(t *testing.T) {
+	f := start(t)
+	f.role(emulator.Role{Name: "Low"})
+	f.role(emulator.Role{Name: "High", Position: 200})
+	f.ok(f.SetOverwrite(f.general, emulator.Overwrite{ID: f.ann.ID, Deny: emulator.AddReactions}))
+	before, _ := f.Guild(f.guild)
+	var ranked []string
+	for _, role := range before.Roles {
+		ranked = append(ranked, role.Name)
+	}
+	f.equal(ranked, []string{"High", "Bot", "Low", "@everyone"})
+
+	f.ok(f.UpdateChannel(f.general, func(c *emulator.Channel) { c.Name, c.Overwrites[0].Deny = "lobby", 0 }))
+	channel, _ := f.Channel(f.general)
+	f.equal(channel.Name, "lobby")
+	f.equal(f.Guilds()[0].Channels[0], channel)
+	f.equal(before.Channels[0].Overwrites[0].Deny, emulator.AddReactions)
+
+	f.ok(f.Ban(f.guild, f.ann.ID, "spam"))
+	reason, _ := f.Banned(f.guild, f.ann.ID)
+	user, _ := f.User(f.ann.ID)
+	f.equal([]any{reason, user, len(f.Members(f.guild))}, []any{"spam", f.ann, 2})
+	f.refused(f.GrantRole(f.guild, f.Owner().ID, 7), "no assignable role with the ID 7")
+	f.refused(f.RemoveMember(f.guild, f.Owner().ID), "owner cannot leave")
+}

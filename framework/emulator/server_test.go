@@ -217,3 +217,18 @@ func FuzzAnyBodyOnAnyRoute(fuzz *testing.F) {
 		}
 	})
 }
+
+func TestRoleChangesInAGuildShareALimit(t *testing.T) {
+	f := start(t)
+	limits := emulator.TypicalRateLimits()
+	for i := range limits {
+		limits[i].Per = time.Hour
+	}
+	f.SetRateLimits(limits...)
+	for range 5 {
+		user, role := f.member("user").ID, f.role(emulator.Role{})
+		f.call("PUT $g/members/%s/roles/%s", user, role).ok()
+		f.call("DELETE $g/members/%s/roles/%s", user, role).ok()
+	}
+	f.call("PUT $g/members/%s/roles/%s", f.ann.ID, f.role(emulator.Role{})).fails(429, 0)
+}
