@@ -37,6 +37,7 @@ func openLongChannel(tb testing.TB) (instance, tab) {
 }
 
 func TestLongChannelDrawsOnlyAWindow(t *testing.T) {
+	t.Parallel()
 	in, page := openLongChannel(t)
 	const topMessage = `Number([...document.querySelectorAll(".message")].find((node) => node.getBoundingClientRect().top > 60).querySelector("strong").textContent)`
 	tops := script[[]int](page, `
@@ -95,6 +96,7 @@ func BenchmarkLongChannel(b *testing.B) {
 }
 
 func TestBotInAnotherProcess(t *testing.T) {
+	t.Parallel()
 	in := start(t, playground.Config{NoBot: true})
 	page := open(t, in)
 	page.see("#welcome", "DISCORD_API_URL="+in.setting(t, "DISCORD_API_URL"))

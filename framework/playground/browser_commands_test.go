@@ -11,6 +11,7 @@ import (
 )
 
 func TestPickerFillsEveryKindOfOption(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.press("/")
 	page.see("#picker .option", "Order some fruit")
@@ -33,9 +34,13 @@ func TestPickerFillsEveryKindOfOption(t *testing.T) {
 
 	page.send("/shop order fruit:kiwi Count: 2 size:Small for:@member payer:Staff where:#roles")
 	page.see(".message", "2 s kiwi for member, paid by Staff in roles, wrapped false, tip 0")
+
+	page.press("/shop order fruit:fig tip:2 count:3 size:small for:owner payer:Books where:general", kb.Enter, kb.Enter)
+	page.see(".message", "3 s fig for owner, paid by Books in general, wrapped false, tip 2")
 }
 
 func TestPickerHidesCommandsThatTheUserMayNotRun(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.actAs("moderator")
 	page.press("/fai")
@@ -62,6 +67,7 @@ func seePicture(page tab, selector string) {
 }
 
 func TestAttachmentOption(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.press("/upload ")
 	chooseFile(page, "sky.png")
@@ -71,6 +77,7 @@ func TestAttachmentOption(t *testing.T) {
 }
 
 func TestContextMenusAndReactions(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.actAs("member")
 	page.press("hello @mod", kb.Tab, "there", kb.Enter)
@@ -102,6 +109,7 @@ func TestContextMenusAndReactions(t *testing.T) {
 }
 
 func TestThinkingAndErrorsShowInTheInspector(t *testing.T) {
+	t.Parallel()
 	bot := newShowcase()
 	page := open(t, startWith(t, bot.plugin()))
 	page.send("/slow")

@@ -7,6 +7,7 @@ import (
 )
 
 func TestEverySelect(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.send("/selects")
 	page.click(".select", "Flavours")
@@ -31,6 +32,7 @@ func TestEverySelect(t *testing.T) {
 }
 
 func TestComponentsV2(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.send("/layout")
 	page.see(".container .section h4", "Release notes")
@@ -50,6 +52,7 @@ func TestComponentsV2(t *testing.T) {
 }
 
 func TestModal(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.send("/ticket")
 	page.see("dialog h2", "New ticket")
@@ -68,7 +71,7 @@ func TestModal(t *testing.T) {
 	page.see(".message", "No sound for moderator: details false, high priority, urgent true")
 	page.gone("dialog", "")
 
-	page.send("/report")
+	page.press("/report", kb.Enter)
 	page.see("dialog strong", "where")
 	page.click("dialog .choice", "Bot")
 	page.click("dialog .choice", "Docs")

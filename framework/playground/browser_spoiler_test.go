@@ -1,6 +1,8 @@
 package playground_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -8,9 +10,12 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/buttonwood-go/buttonwood/commands/spoiler"
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/playground"
 )
 
 func TestSpoilerOutlivesARestartAndExpiresWhenIdle(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, spoiler.Plugin))
 	page.gone(".suggestion", "/roles")
 	page.click(".suggestion", "/spoiler")
@@ -48,6 +53,7 @@ func TestSpoilerOutlivesARestartAndExpiresWhenIdle(t *testing.T) {
 }
 
 func TestSpoilerByKeyboardAlone(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, spoiler.Plugin))
 	page.press("/spo", kb.Tab, "Rosebud", kb.Enter)
 	page.see(".message button", "Reveal")
@@ -68,6 +74,7 @@ func TestSpoilerByKeyboardAlone(t *testing.T) {
 }
 
 func TestNarrowWindow(t *testing.T) {
+	t.Parallel()
 	page := open(t, startWith(t, spoiler.Plugin, newShowcase().plugin()))
 	page.do(chromedp.EmulateViewport(380, 760))
 	page.gone("#inspector", "")
@@ -89,4 +96,29 @@ func TestNarrowWindow(t *testing.T) {
 	page.gone("#sidebar", "")
 	page.click("#open-inspector", "")
 	page.see("#interactions", "/spoiler")
+}
+
+func TestRestartRecoversFromABadSettingsFile(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	page := open(t, start(t, playground.Config{Plugins: []framework.Plugin{spoiler.Plugin}, Files: os.DirFS(dir)}))
+	page.send("/spoiler text:Still here")
+	page.see(".message button", "Reveal")
+
+	settings := filepath.Join(dir, "bot.toml")
+	if err := os.WriteFile(settings, []byte("[nonsense]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	page.click("#toolbar button", "Restart bot")
+	page.see("#banner", "nonsense")
+	page.see("#bot", "Failed to start")
+	page.screenshot("failed")
+
+	if err := os.Remove(settings); err != nil {
+		t.Fatal(err)
+	}
+	page.restartBot()
+	page.gone("#banner", "")
+	page.click(".message button", "Reveal")
+	page.see(".message[data-private]", "Still here")
 }

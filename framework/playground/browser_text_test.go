@@ -9,6 +9,7 @@ import (
 )
 
 func TestHostileMarkupStaysText(t *testing.T) {
+	t.Parallel()
 	const hostile = `<img src=x onerror=alert(1)><script>alert(2)</script>[a](javascript:alert(3))`
 	in := startWith(t, newShowcase().plugin())
 	page := open(t, in)
@@ -41,6 +42,7 @@ func TestHostileMarkupStaysText(t *testing.T) {
 }
 
 func TestMarkdown(t *testing.T) {
+	t.Parallel()
 	page := open(t, start(t, playground.Config{NoBot: true}))
 	const link = `<a href="https://example.com/a_b_c">`
 	for source, want := range map[string]string{

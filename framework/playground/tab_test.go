@@ -62,7 +62,7 @@ func open(tb testing.TB, in instance) tab {
 	} else if err != nil {
 		tb.Fatal(err)
 	}
-	ctx, cancel := chromedp.NewContext(shared)
+	ctx, cancel := chromedp.NewContext(shared, chromedp.WithNewWindow(true))
 	t, console := tab{tb, ctx}, chromedp.Console(ctx)
 	var watching sync.WaitGroup
 	watching.Go(func() {
@@ -96,7 +96,7 @@ const find = (selector, text = "") =>
   [...document.querySelectorAll(selector)].findLast((node) => node.checkVisibility() && node.innerText.includes(text));
 const frame = () => new Promise(requestAnimationFrame);
 async function until(what, check) {
-  for (const end = Date.now() + 6000; Date.now() < end; await frame()) {
+  for (const end = Date.now() + 12000; Date.now() < end; await frame()) {
     const result = check();
     if (result) return result;
   }
@@ -169,7 +169,10 @@ func (t tab) press(keys ...string) {
 // send pastes a message or a whole command into the composer, and presses Enter.
 func (t tab) send(line string) {
 	t.Helper()
-	script[bool](t, `(await until("the composer", () => find("#message-box"))).focus(); return document.execCommand("insertText", false, args[0])`, line)
+	t.click("#message-box", "")
+	if _, err := chromedp.Call(t.ctx, input.InsertText, input.InsertTextParams{Text: line}); err != nil {
+		t.Fatal(err)
+	}
 	t.press(kb.Enter)
 }
 

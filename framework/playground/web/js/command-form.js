@@ -24,7 +24,7 @@ export class CommandForm {
       "aria-label": `/${command.name}`,
       onkeydown: (event) => pickerKey(event) || this.#key(event),
       onfocusin: () => this.#hint(),
-      oninput: () => this.#hint(),
+      oninput: ({ target }) => this.#followName(target) || this.#hint(),
     }, h("strong", null, `/${command.name}`), this.#tail);
 
     const given = new Map(values);
@@ -84,10 +84,21 @@ export class CommandForm {
       this.#add(option).input.focus();
     };
     const items = unused.map((option) => ({ label: option.name, note: option.description, option }));
-    const named = items.find(({ label }) => `${label}:` === typed.trim().toLowerCase());
-    if (named) return pick(named);
     // Until something is typed none is highlighted, so that Enter sends.
-    return showPicker(this.#tail, { title: "Options", items: matching(items, typed), active: typed.trim() ? 0 : -1, pick });
+    showPicker(this.#tail, { title: "Options", items: matching(items, typed), active: typed.trim() ? 0 : -1, pick });
+  }
+
+  // Typing "name:" moves to that option if it has no value yet, so that a command can be typed as it is written.
+  #followName(input) {
+    const [typed, name] = /(?<!\S)(\S+):$/.exec(input.value) ?? [];
+    const option = this.#command.options.find((candidate) => candidate.name === name?.toLowerCase());
+    const field = this.#fields.find((candidate) => candidate.option === option);
+    const taken = field && !field.isEmpty && !(field.input === input && input.value === typed);
+    if (!option || taken || input.type === "file") return false;
+    input.value = input.value.slice(0, -typed.length).trimEnd();
+    input.blur();
+    (field ?? this.#add(option)).input.focus();
+    return true;
   }
 
   #focused() {

@@ -103,8 +103,8 @@ on("view", () => {
 });
 
 on("guild", () => {
-  box.placeholder = `Message ${channelTitle(openChannel())}, or type / for commands`;
-  box.ariaLabel = box.placeholder;
+  box.placeholder = `Message ${channelTitle(openChannel())}`;
+  box.ariaLabel = `${box.placeholder}, or type / for commands`;
 });
 
 // As in Discord, typing anywhere goes to the composer.

@@ -25,14 +25,20 @@ const present = (children) => children.flat(Infinity).filter(Boolean);
 
 /** Replaces a node's children. */
 export function fill(node, ...children) {
-  keepingFocus(node, () => node.replaceChildren(...present(children)));
+  keepingFocus(() => node.replaceChildren(...present(children)));
 }
 
-/** Runs a redraw, then gives focus back to the element that has the same data-key. */
-export function keepingFocus(root, redraw) {
-  const key = root.contains(document.activeElement) && document.activeElement.dataset.key;
+/** Runs a redraw that may replace the focused element. */
+export function keepingFocus(redraw) {
+  const focused = document.activeElement;
   redraw();
-  if (key) root.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (focused !== document.activeElement) refocus(focused);
+}
+
+/** Focuses an element or, if it has been redrawn, the one that now has its data-key. */
+export function refocus(node) {
+  const current = node.isConnected ? node : document.querySelector(`[data-key="${CSS.escape(node.dataset.key)}"]`);
+  current?.focus({ preventScroll: true });
 }
 
 let lastId = 0;

@@ -8,7 +8,7 @@ export const userItems = () =>
   state.guild.members.map(({ user }) => ({
     value: user.id,
     label: displayName(user),
-    note: user.username,
+    note: displayName(user) !== user.username && user.username,
     sigil: "@",
     markup: `<@${user.id}>`,
     lead: () => avatar(user),

@@ -51,11 +51,13 @@ function outcome({ acknowledged_ms: ms, missed, trace }) {
   return badge(`${trace.outcome} · ${duration(ms)}`, trace.error ? "bad" : "warn");
 }
 
+const shortPath = (path) => path.replace(/^\/webhooks\/\d+\/\{token\}/, "/webhooks/…").replace(/\d{15,}/g, "…");
+
 function step(key, request) {
-  const callback = request.path.endsWith("/callback") && callbacks[parse(request.body)?.type];
+  const callback = request.path.includes("/callback") && callbacks[parse(request.body)?.type];
   return disclosure(".step", key, [
     icon("chevron"),
-    h("span", null, callback || request.method, h("code", null, request.path.replace(/\d{15,}/g, (id) => `…${id.slice(-4)}`))),
+    h("span", null, callback || [request.method, " ", h("code", null, shortPath(request.path))]),
     badge(String(request.status || "lost"), request.status >= 200 && request.status < 300 ? "good" : "bad"),
     h("small", null, `+${duration(request.after_ms)}`),
   ], () => [h("code", null, `${request.method} ${request.path}`), json("Request", request.body), json("Response", request.response), h("small", null, `Answered in ${duration(request.took_ms)}`)]);
@@ -83,7 +85,7 @@ on("view", () => {
   fill(panel, empty);
 });
 
-on("interactions", ({ changed = [], removed = [] }) => keepingFocus(panel, () => {
+on("interactions", ({ changed = [], removed = [] }) => keepingFocus(() => {
   for (const id of removed) {
     cards.get(id)?.remove();
     cards.delete(id);

@@ -1,7 +1,7 @@
 // Modals.
 
 import { encodeInputs, post } from "./api.js";
-import { fill, h, uniqueId } from "./dom.js";
+import { fill, h, refocus, uniqueId } from "./dom.js";
 import { icon } from "./icons.js";
 import { modalField } from "./modal-fields.js";
 import { dots, failure } from "./notes.js";
@@ -15,7 +15,12 @@ export function openModal({ interaction, modal }) {
   const titleId = uniqueId();
   const problem = h("div.failure");
   const submitButton = h("button.button.primary", { type: "submit" }, h("span", null, "Submit"));
-  const close = () => dialog.close();
+  const opener = document.activeElement;
+
+  function close() {
+    dialog.remove();
+    refocus(opener);
+  }
 
   async function submit(event) {
     event.preventDefault();
@@ -37,7 +42,7 @@ export function openModal({ interaction, modal }) {
     waiting.remove();
   }
 
-  const dialog = h("dialog", { "aria-labelledby": titleId, onclose: () => dialog.remove() },
+  const dialog = h("dialog", { "aria-labelledby": titleId, onclose: close },
     h("form", { novalidate: true, onsubmit: submit },
       h("header", null,
         avatar(state.guild.bot),

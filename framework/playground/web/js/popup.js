@@ -1,6 +1,6 @@
 // One floating panel at a time, for menus, selects and the emoji picker.
 
-import { h } from "./dom.js";
+import { h, refocus } from "./dom.js";
 
 const margin = 8;
 let closeCurrent;
@@ -19,9 +19,7 @@ export function openPopup(anchor, content, { at, onClose } = {}) {
     if (listeners.signal.aborted) return;
     listeners.abort();
     node.remove();
-    // The opener may have been redrawn meanwhile.
-    const redrawn = opener.dataset.key && document.querySelector(`[data-key="${CSS.escape(opener.dataset.key)}"]`);
-    (redrawn || opener).focus({ preventScroll: true });
+    refocus(opener);
     onClose?.();
   };
   closeCurrent = close;

@@ -15,6 +15,9 @@ const sources = {
   8: (component) => channelItems(component.channel_types),
 };
 
+// With no more than this, the search box shows only once something is typed.
+const fewOptions = 7;
+
 export const isSelect = (component) => component.type in sources;
 
 export const defaultValues = (component) =>
@@ -64,6 +67,7 @@ export function select(component, values, onChange, attributes) {
       role: "combobox",
       "aria-label": "Search",
       placeholder: "Search",
+      "data-quiet": items.length <= fewOptions,
       oninput: () => show(),
       onkeydown: (event) => list.steer(event) || handleKey(event, { Enter: () => list.current && toggle(list.current) }),
     });

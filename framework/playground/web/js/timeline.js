@@ -34,6 +34,9 @@ on("messages", ({ changed = [], removed = [] }) => {
   messages = [...messages.filter((message) => !stale.has(message.id)), ...changed].sort((a, b) => compareIds(a.id, b.id));
   if (!pinned) start = Math.max(0, messages.findLastIndex((message) => compareIds(message.id, top) <= 0));
   draw();
+  // Screen readers hear of the newest message here, since the list itself is also redrawn for other reasons.
+  const newest = changed.includes(messages.at(-1)) && rows.get(messages.at(-1).id);
+  if (newest) byId("announcer").textContent = newest.node.querySelector(".message-body").innerText;
 });
 
 on("redraw", (id) => {
@@ -68,7 +71,7 @@ function draw() {
     const current = row?.message === message && row.after === previous?.id;
     rows.set(message.id, current ? row : { message, after: previous?.id, node: messageRow(message, previous) });
   }
-  keepingFocus(list, () => arrange([...rows.values()].map((row) => row.node)));
+  keepingFocus(() => arrange([...rows.values()].map((row) => row.node)));
   byId("welcome").hidden = start > 0;
   byId("jump").hidden = start === lastStart();
 
