@@ -57,7 +57,7 @@ func (e engine) Options() fx.Option {
 	for i, plugin := range e.plugins {
 		module := []fx.Option{fx.Provide(plugin.Services...), fx.Provide(plugin.Commands...)}
 		if declared := plugin.Settings; declared.constructor != nil {
-			module = append(module, fx.Provide(declared.constructor(func() any { return e.config.Load().settings[plugin.Name] })))
+			module = append(module, fx.Provide(declared.constructor(e.CommandSystem, plugin.Name)))
 		}
 		if plugin.Options != nil {
 			module = append(module, plugin.Options)
