@@ -79,26 +79,9 @@ func componentDeclaration[P Payload](kind routeKind) declaration {
 	var zero P
 	d.name = zero.Kind()
 	if kind != modalRoute {
-		d.mistakes = checkStorable(zero)
+		d.mistakes = bind.CheckStorable(zero)
 	}
 	return d
-}
-
-// checkStorable catches the payloads that would come back empty, or could not be stored at all.
-func checkStorable(zero Payload) (mistakes []error) {
-	if _, err := json.Marshal(zero); err != nil {
-		return []error{fmt.Errorf("its payload cannot be stored: %w", err)}
-	}
-	t := reflect.TypeOf(zero)
-	if t.Kind() != reflect.Struct || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
-		return nil
-	}
-	for field := range t.Fields() {
-		if !field.IsExported() && !field.Anonymous && field.Name != "_" {
-			mistakes = append(mistakes, fmt.Errorf("field %s: it must be exported to be stored", field.Name))
-		}
-	}
-	return mistakes
 }
 
 func decodePayload(stored string, into any) error {
