@@ -2,14 +2,22 @@
 package main
 
 import (
+	"github.com/buttonwood-go/buttonwood/commands/auditlog"
 	"github.com/buttonwood-go/buttonwood/commands/ping"
+	"github.com/buttonwood-go/buttonwood/commands/plugins"
+	"github.com/buttonwood-go/buttonwood/commands/reload"
 	"github.com/buttonwood-go/buttonwood/commands/spoiler"
 	"github.com/buttonwood-go/buttonwood/framework/app"
+	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 func main() {
 	app.Main(
 		ping.Plugin,
 		spoiler.Plugin,
+		reload.Plugin,
+		plugins.Plugin,
+		publisher.Plugin,
+		auditlog.Plugin,
 	)
 }

@@ -1,0 +1,88 @@
+// Package reload lets the bot's owner put changed settings, translations and commands in force without a restart.
+package reload
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/disgoorg/disgo/discord"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/widgets"
+)
+
+//go:embed locales
+var translations embed.FS
+
+// Plugin adds /reload.
+var Plugin = framework.Plugin{
+	Name: "reload", Description: "Lets the bot's owner reload its settings, translations and commands.",
+	Essential: true, Commands: []any{newCommand}, Translations: translations,
+}
+
+// syncTimeout leaves room to wait out Discord's rate limit on registering commands.
+const syncTimeout = 5 * time.Minute
+
+type command struct {
+	system *framework.CommandSystem
+	log    *slog.Logger
+	dialog widgets.Confirm[request]
+}
+
+func newCommand(system *framework.CommandSystem, log *slog.Logger) *command {
+	return &command{system: system, log: log}
+}
+
+type request struct{}
+
+func (request) Kind() string { return "reload.answer" }
+
+func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
+	return []framework.Route{
+		framework.Slash("reload", "Reload the bot's settings, translations and commands", c.preview).OwnerOnly().Ephemeral(),
+		c.dialog.Route(ids, c.apply).OwnerOnly().Ephemeral().Timeout(syncTimeout),
+	}
+}
+
+func (c *command) preview(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+	changes, err := c.system.PreviewReload(ctx)
+	if err != nil {
+		text, files := c.failure(e.Event, err)
+		return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
+	}
+	if changes.None() {
+		return e.Say(ctx, e.T("reload.no_difference"))
+	}
+	text, files := report(e.T("reload.preview"), list(e.Event, changes))
+	return c.dialog.Ask(ctx, e.Event, widgets.Question{Text: text, Files: files}, request{})
+}
+
+// apply reports what was really changed, since the files may have moved on since the preview.
+func (c *command) apply(ctx context.Context, e *framework.ComponentEvent, _ request) error {
+	var text string
+	var files []*discord.File
+	switch changes, err := c.system.Reload(ctx); {
+	case err != nil:
+		text, files = c.failure(e.Event, err)
+	case changes.None():
+		text = e.T("reload.no_difference")
+	default:
+		c.log.Info("reloaded", "user", e.User().ID, "commands", len(changes.Commands), "settings", len(changes.Settings), "translations", len(changes.Translations))
+		text, files = report(e.T("reload.done"), list(e.Event, changes))
+	}
+	return e.Update(ctx, discord.MessageUpdate{
+		Content: &text, Files: files, Attachments: &[]discord.AttachmentUpdate{}, Components: &[]discord.LayoutComponent{},
+	})
+}
+
+// failure shows the error itself, which no other command would: the reader is the one who can mend it.
+func (c *command) failure(e *framework.Event, err error) (string, []*discord.File) {
+	if _, ok := errors.AsType[*framework.FileError](err); ok {
+		return report(e.T("reload.bad_file"), err.Error())
+	}
+	c.log.Error("reload failed", "error", err)
+	return report(e.T("reload.failed"), err.Error())
+}
