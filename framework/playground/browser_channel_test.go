@@ -12,7 +12,10 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/playground"
 )
 
-const longChannel = 5000
+const (
+	longChannel = 5000
+	goButton    = `[{"type":1,"components":[{"type":2,"style":1,"label":"Go","custom_id":"go"}]}]`
+)
 
 func postAsBot(in instance, page tab, bodies ...string) {
 	page.Helper()
@@ -29,7 +32,11 @@ func openLongChannel(tb testing.TB) (instance, tab) {
 	page := open(tb, in)
 	bodies := make([]string, longChannel)
 	for n := range bodies {
-		bodies[n] = fmt.Sprintf(`{"content":"Message **%d** of many","components":[{"type":1,"components":[{"type":2,"style":1,"label":"Go","custom_id":"go"}]}]}`, n+1)
+		components := "[]"
+		if n%10 == 0 {
+			components = goButton
+		}
+		bodies[n] = fmt.Sprintf(`{"content":"Message **%d** of many","components":%s}`, n+1, components)
 	}
 	postAsBot(in, page, bodies...)
 	page.see(".message", fmt.Sprintf("Message %d of", longChannel))
@@ -43,18 +50,22 @@ func TestLongChannelDrawsOnlyAWindow(t *testing.T) {
 	tops := script[[]int](page, `
 		const tops = [];
 		while (tops.length < 30) {
-			find("#timeline").scrollTop -= 500;
+			find("#timeline").scrollTop += tops.length < 20 ? -500 : 500;
 			await frame();
 			await frame();
 			tops.push(`+topMessage+`);
 		}
 		return tops;`)
 	for i := 1; i < len(tops); i++ {
-		if moved := tops[i-1] - tops[i]; moved < 5 || moved > 10 {
-			t.Fatalf("scrolling evenly must show older messages evenly, got %v", tops)
+		moved := tops[i-1] - tops[i]
+		if i >= 20 {
+			moved = -moved
+		}
+		if moved < 14 || moved > 20 {
+			t.Fatalf("scrolling up, then down, must move evenly through the messages, got %v", tops)
 		}
 	}
-	if n := page.count(".message"); n > 100 {
+	if n := page.count(".message"); n > 200 {
 		t.Errorf("%d messages are drawn", n)
 	}
 
@@ -105,7 +116,7 @@ func TestBotInAnotherProcess(t *testing.T) {
 
 	application := script[string](page, `return find("#bot button").dataset.key`)
 	in.asBot(t, http.MethodPut, "/applications/"+application+"/commands", `[{"name":"hello","description":"Say hello"}]`)
-	postAsBot(in, page, `{"components":[{"type":1,"components":[{"type":2,"style":1,"label":"Go","custom_id":"go"}]}]}`)
+	postAsBot(in, page, `{"components":`+goButton+`}`)
 	page.click(".message button", "Go")
 	page.click(".suggestion", "/hello")
 	page.see(".message", "The application did not respond")

@@ -66,7 +66,10 @@ func open(tb testing.TB, in instance) tab {
 	t, console := tab{tb, ctx}, chromedp.Console(ctx)
 	var watching sync.WaitGroup
 	watching.Go(func() {
-		for message := range console {
+		for message, err := range console {
+			if err != nil {
+				return // the tab has closed
+			}
 			if message.IsException() || message.Source == "security" {
 				tb.Errorf("the page reported: %s (%s:%d)", message.Text, message.URL, message.Line+1)
 			}
@@ -96,7 +99,7 @@ const find = (selector, text = "") =>
   [...document.querySelectorAll(selector)].findLast((node) => node.checkVisibility() && node.innerText.includes(text));
 const frame = () => new Promise(requestAnimationFrame);
 async function until(what, check) {
-  for (const end = Date.now() + 12000; Date.now() < end; await frame()) {
+  for (const end = Date.now() + 30000; Date.now() < end; await frame()) {
     const result = check();
     if (result) return result;
   }

@@ -98,8 +98,10 @@ async function send() {
 on("focus-composer", focus);
 
 on("view", () => {
+  byId("dock").inert = false;
   if (form) showBox("");
-  if (matchMedia("(pointer: fine)").matches) focus();
+  // On a touch screen, focus would raise the keyboard.
+  if (!matchMedia("(pointer: coarse)").matches) focus();
 });
 
 on("guild", () => {

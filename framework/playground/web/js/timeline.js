@@ -4,7 +4,7 @@ import { byId, handleKey, keepingFocus } from "./dom.js";
 import { messageRow } from "./message.js";
 import { emit, on } from "./state.js";
 
-const windowSize = 90;
+const windowSize = 150;
 const slideBy = 30;
 const slideWithin = 600; // pixels from the window's edge
 const pinWithin = 24; // pixels from the bottom
@@ -95,13 +95,15 @@ function arrange(nodes) {
 scroller.addEventListener("scroll", () => {
   const { scrollTop, scrollHeight, clientHeight } = scroller;
   const below = scrollHeight - scrollTop - clientHeight;
+  const moved = scrollTop - lastScrollTop;
+  lastScrollTop = scrollTop;
   // Content that grew leaves a gap below too; only scrolling up lets go.
   if (below < pinWithin) pinned = start === lastStart();
-  else if (scrollTop < lastScrollTop) pinned = false;
-  lastScrollTop = scrollTop;
+  else if (moved < 0) pinned = false;
   if (pinned) return;
-  if (scrollTop < slideWithin && start > 0) slide(-slideBy);
-  else if (below < slideWithin && start < lastStart()) slide(slideBy);
+  // Going by the direction keeps the correction that follows one slide from causing the opposite one.
+  if (moved < 0 && scrollTop < slideWithin && start > 0) slide(-slideBy);
+  else if (moved > 0 && below < slideWithin && start < lastStart()) slide(slideBy);
 }, { passive: true });
 
 function slide(by) {

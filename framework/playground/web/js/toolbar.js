@@ -51,6 +51,12 @@ const fitInspector = () => document.body.toggleAttribute("data-inspector", wide.
 wide.addEventListener("change", fitInspector);
 fitInspector();
 
+// Where the side columns are drawers, a press on the channel closes them.
+byId("timeline").addEventListener("pointerdown", () => {
+  document.body.removeAttribute("data-sidebar");
+  if (!wide.matches) fitInspector();
+});
+
 function banner(text) {
   byId("banner").textContent = text;
   byId("banner").hidden = !text;
