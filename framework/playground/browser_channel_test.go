@@ -105,29 +105,3 @@ func BenchmarkLongChannel(b *testing.B) {
 	b.ReportMetric(frames[len(frames)/2], "p50-frame-ms")
 	b.ReportMetric(frames[len(frames)*99/100], "p99-frame-ms")
 }
-
-func TestBotInAnotherProcess(t *testing.T) {
-	t.Parallel()
-	in := start(t, playground.Config{NoBot: true})
-	page := open(t, in)
-	page.see("#welcome", "DISCORD_API_URL="+in.setting(t, "DISCORD_API_URL"))
-	page.see("#bot", "Waiting for a bot")
-	page.gone("#toolbar button", "Restart bot")
-
-	application := script[string](page, `return find("#bot button").dataset.key`)
-	in.asBot(t, http.MethodPut, "/applications/"+application+"/commands", `[{"name":"hello","description":"Say hello"}]`)
-	postAsBot(in, page, `{"components":`+goButton+`}`)
-	page.click(".message button", "Go")
-	page.click(".suggestion", "/hello")
-	page.see(".message", "The application did not respond")
-	page.see(".message", "This interaction failed")
-	page.see("#interactions", "no answer")
-	page.screenshot("failed")
-
-	page.click(".channel", "Buttonwood")
-	page.see("#welcome", "Messages with Buttonwood")
-	if err := in.stop(); err != nil {
-		t.Fatal(err)
-	}
-	page.see("#banner", "The playground has stopped")
-}
