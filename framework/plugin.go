@@ -12,7 +12,7 @@ import (
 // Plugin is a feature that a bot adds with one line. Only Name is required.
 //
 // Its constructors may ask for any plugin's services, and for rest.Rest, *bun.DB, *slog.Logger,
-// *componentstore.Store, fx.Lifecycle, [*CommandSystem], [*Background], [Cluster], [Clock] and [Settings].
+// *componentstore.Store, prometheus.Registerer, fx.Lifecycle, [*CommandSystem], [*Background], [Cluster], [Clock] and [Settings].
 type Plugin struct {
 	// Name identifies the plugin in bot.toml, in its migration history and to users:
 	// up to 32 lower-case letters, digits, - and _.

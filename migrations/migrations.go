@@ -62,6 +62,17 @@ func Status(ctx context.Context, db *bun.DB, sets ...Set) ([]State, error) {
 	return states, err
 }
 
+// RefuseNewer returns the error, wrapping [ErrNewer], that Apply gives for a database in these states, or nil.
+func RefuseNewer(states []State) error {
+	for _, state := range states {
+		if len(state.Unknown) > 0 {
+			return fmt.Errorf("%w (it has migration %s of %q) and was left untouched; run that version, or restore a backup",
+				ErrNewer, state.Unknown[0], state.Set)
+		}
+	}
+	return nil
+}
+
 type step struct {
 	set  Set
 	file file
@@ -85,11 +96,8 @@ func (s step) run(ctx context.Context, tx bun.Tx) error {
 
 func pendingSteps(ctx context.Context, db bun.IDB, sets []Set) ([]step, error) {
 	states, steps, err := compare(ctx, db, sets)
-	for _, state := range states {
-		if len(state.Unknown) > 0 {
-			return nil, fmt.Errorf("%w (it has migration %s of %q) and was left untouched; run that version, or restore a backup",
-				ErrNewer, state.Unknown[0], state.Set)
-		}
+	if err := RefuseNewer(states); err != nil {
+		return nil, err
 	}
 	return steps, err
 }

@@ -3,16 +3,11 @@ package app
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
-	"os"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
 )
-
-var errNoToken = errors.New("DISCORD_TOKEN is not set: put the bot's token in the environment or in .env, or try the command `playground`, which needs none")
 
 // Bot is a bot inside a program that has an HTTP server of its own.
 type Bot struct{ host *host.Bot }
@@ -43,19 +38,3 @@ func (b *Bot) Failed() <-chan error { return b.host.Failed() }
 
 // Stop lets running handlers finish until ctx ends, and closes the bot. Stop the server first.
 func (b *Bot) Stop(ctx context.Context) error { return b.host.Stop(ctx) }
-
-// configured reads the settings of the working directory.
-func (p *program) configured() (host.Config, error) {
-	env, err := settings.LoadEnv(".", os.Environ())
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: env.LogLevel}))
-	return host.Config{Plugins: p.plugins, Env: env, Files: os.DirFS("."), Log: log}, err
-}
-
-// connected is configured for a subcommand that talks to Discord.
-func (p *program) connected() (host.Config, error) {
-	config, err := p.configured()
-	if err == nil && config.Env.Token == "" {
-		err = errNoToken
-	}
-	return config, err
-}

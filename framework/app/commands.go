@@ -11,28 +11,32 @@ import (
 )
 
 type commandsCommand struct {
-	Diff diffCommand `cmd:"" help:"Show how Discord's commands differ from the bot's."`
+	Diff diffCommand `cmd:"" help:"Show how Discord's commands differ from the bot's, and change nothing."`
 	Sync syncCommand `cmd:"" help:"Make Discord's commands match the bot's."`
 }
 
 type diffCommand struct{}
 
 func (diffCommand) Run(ctx context.Context, p *program) error {
-	return p.printChanges(ctx, wiring.Engine.DiffCommands)
+	return p.printChanges(ctx, host.Inspect, wiring.Engine.DiffCommands)
 }
 
 type syncCommand struct{}
 
 func (syncCommand) Run(ctx context.Context, p *program) error {
-	return p.printChanges(ctx, wiring.Engine.SyncCommands)
+	return p.printChanges(ctx, host.Open, wiring.Engine.SyncCommands)
 }
 
-func (p *program) printChanges(ctx context.Context, find func(wiring.Engine, context.Context) ([]commandset.Change, error)) error {
+func (p *program) printChanges(
+	ctx context.Context,
+	open func(context.Context, host.Config) (*host.Bot, error),
+	find func(wiring.Engine, context.Context) ([]commandset.Change, error),
+) error {
 	config, err := p.connected()
 	if err != nil {
 		return err
 	}
-	bot, err := host.Open(ctx, config)
+	bot, err := open(ctx, config)
 	if err != nil {
 		return err
 	}
@@ -47,5 +51,5 @@ func (p *program) printChanges(ctx context.Context, find func(wiring.Engine, con
 	case err = <-bot.Failed():
 	default:
 	}
-	return errors.Join(err, bot.Stop(ctx))
+	return errors.Join(err, bot.Stop(context.WithoutCancel(ctx)))
 }

@@ -16,34 +16,52 @@ import (
 )
 
 type commandLine struct {
-	Run      runCommand      `cmd:"" help:"Connect to Discord and serve until interrupted."`
-	Commands commandsCommand `cmd:"" help:"Compare or sync the commands that Discord lists."`
-	Version  versionCommand  `cmd:"" help:"Print the version."`
+	Run        runCommand        `cmd:"" help:"Connect to Discord and serve until interrupted."`
+	Playground playgroundCommand `cmd:"" help:"Try the bot in a browser, with no token and no Discord."`
+	Doctor     doctorCommand     `cmd:"" help:"Check the setup, change nothing, and print the invite link."`
+	Commands   commandsCommand   `cmd:"" help:"Compare or sync the commands that Discord lists."`
+	IDs        idsCommand        `cmd:"" name:"ids" help:"Inspect or revoke stored component IDs."`
+	Migrate    migrateCommand    `cmd:"" help:"Inspect the database's migrations."`
+	DB         dbCommand         `cmd:"" help:"Move the database."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
-// program is what every subcommand works on.
-type program struct{ plugins []framework.Plugin }
+// The exit statuses, apart from 0.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
 
 // Main runs the command line of a bot that consists of the plugins, and exits.
 // Settings come from the environment, .env, bot.toml and locales/ in the working directory.
 //
-// It replaces disgo's JSON codec with a faster one, which affects every use of disgo in the process.
+// It replaces disgo's JSON codec with a faster one, which affects every use of disgo in the process,
+// and while the bot runs, [log/slog.Default] is the bot's logger.
 func Main(plugins ...framework.Plugin) {
 	codec.Install()
-	if len(os.Args) == 1 {
-		os.Args = append(os.Args, "--help")
-	}
-	if err := execute(&program{plugins}); err != nil {
+	status, err := execute(&program{plugins}, os.Args[1:])
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "error:", redact.String(err.Error()))
-		os.Exit(1)
 	}
-	os.Exit(0)
+	os.Exit(status)
 }
 
-func execute(p *program) error {
+func execute(p *program, args []string) (status int, err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	command := kong.Parse(&commandLine{}, kong.Description("A Discord bot built on Buttonwood."), kong.BindTo(ctx, (*context.Context)(nil)))
-	return command.Run(p)
+
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(&commandLine{}, kong.Description("A Discord bot built on Buttonwood."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)))
+	command, err := parser.Parse(args)
+	if err != nil {
+		return exitUsage, fmt.Errorf("%w (see --help)", err)
+	}
+	if err := command.Run(p); err != nil {
+		return exitFailure, err
+	}
+	return 0, nil
 }

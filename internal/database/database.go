@@ -15,15 +15,41 @@ import (
 
 // Open connects to a postgres:// URL, or opens (and if need be creates) the SQLite file at a path.
 // Its errors say what to do and never hold a password.
-func Open(ctx context.Context, url string) (*bun.DB, error) {
+func Open(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, creates) }
+
+// OpenExisting is Open for a tool: a SQLite file that is not there is [ErrNoFile], and opening changes nothing.
+func OpenExisting(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, writes) }
+
+// OpenReadOnly is OpenExisting with every write refused by the database.
+func OpenReadOnly(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, reads) }
+
+// ErrNoFile means that there is nothing at the path of a SQLite database.
+var ErrNoFile = errors.New("there is no database")
+
+// access is the most that the opener of a database does.
+type access int
+
+const (
+	reads access = iota
+	writes
+	creates
+)
+
+func open(ctx context.Context, url string, may access) (*bun.DB, error) {
 	where, err := locate(url)
 	if err != nil {
 		return nil, err
 	}
 	if where.postgres != "" {
-		return openPostgres(ctx, where.postgres)
+		return openPostgres(ctx, where.postgres, may)
 	}
-	return openSQLite(ctx, where.file)
+	return openSQLite(ctx, where.file, may)
+}
+
+// IsPostgresURL reports whether Open would take url for PostgreSQL.
+func IsPostgresURL(url string) bool {
+	where, _ := locate(url)
+	return where.postgres != ""
 }
 
 // IsPostgres reports whether db is PostgreSQL rather than SQLite.

@@ -39,10 +39,13 @@ SELECT set_config(name, wanted, false) FROM (VALUES
 	('client_connection_check_interval', '0', CASE WHEN version() LIKE '%linux%' THEN '1s' ELSE '0' END)
 ) AS settings (name, unwanted, wanted) WHERE current_setting(name, true) = unwanted`
 
-func openPostgres(ctx context.Context, dsn string) (*bun.DB, error) {
+func openPostgres(ctx context.Context, dsn string, may access) (*bun.DB, error) {
 	connector, err := newPostgresConnector(dsn)
 	if err != nil {
 		return nil, err
+	}
+	if may == reads {
+		connector.setup += "; SET default_transaction_read_only = on"
 	}
 	pool := sql.OpenDB(connector)
 	pool.SetMaxOpenConns(maxConnections)

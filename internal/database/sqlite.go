@@ -58,7 +58,10 @@ func fileAt(path string) (location, error) {
 	return location{file: absolute}, err
 }
 
-func openSQLite(ctx context.Context, path string) (*bun.DB, error) {
+func openSQLite(ctx context.Context, path string, may access) (*bun.DB, error) {
+	if _, err := os.Stat(path); may < creates && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w at %s; work in the bot's folder, or correct DATABASE_URL", ErrNoFile, path)
+	}
 	if err := createPrivately(path); err != nil {
 		return nil, err
 	}
@@ -67,12 +70,19 @@ func openSQLite(ctx context.Context, path string) (*bun.DB, error) {
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: fmt.Sprintf("mode=rw&_busy_timeout=%d%s", busyTimeout.Milliseconds(), commonOptions),
 	}
+	options, greeting := writerOptions, readSchema
+	switch may {
+	case reads:
+		options = readerOptions
+	case creates:
+		greeting += "; PRAGMA journal_mode = WAL"
+	}
 	pool := sql.OpenDB(&sqliteConnector{
-		writer:  newSQLitePool(uri.String()+writerOptions, 1),
+		writer:  newSQLitePool(uri.String()+options, 1),
 		readers: newSQLitePool(uri.String()+readerOptions, maxReaders),
 	})
 	pool.SetMaxIdleConns(64) // sessions, which hold nothing while idle
-	if err := enableWAL(ctx, pool); err != nil {
+	if err := greet(ctx, pool, greeting); err != nil {
 		_ = pool.Close()
 		return nil, explainSQLite(path, err)
 	}
@@ -107,11 +117,14 @@ func createPrivately(path string) error {
 	return nil
 }
 
-// enableWAL also proves that the file is a database with a readable schema.
-func enableWAL(ctx context.Context, pool *sql.DB) error {
-	// When two processes switch a new file at once, one is told "busy" without waiting.
+// readSchema proves that the file is a database with a readable schema.
+const readSchema = "SELECT count(*) FROM sqlite_schema"
+
+// greet runs a database's first statements.
+func greet(ctx context.Context, pool *sql.DB, statements string) error {
+	// When two processes switch a new file to WAL at once, one is told "busy" without waiting.
 	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
-		_, err := pool.ExecContext(ctx, "SELECT count(*) FROM sqlite_schema; PRAGMA journal_mode = WAL")
+		_, err := pool.ExecContext(ctx, statements)
 		if sqliteCode(err) != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
 			return err
 		}

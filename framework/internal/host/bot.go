@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing/fstest"
 	"time"
 
@@ -17,11 +18,14 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/internal/admin"
 	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
+	"github.com/buttonwood-go/buttonwood/framework/internal/metrics"
 	"github.com/buttonwood-go/buttonwood/framework/internal/redact"
 	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/internal/database"
 )
 
 // closeTimeout bounds each step of a shutdown that must be tried even when the time for handlers is up.
@@ -33,8 +37,9 @@ type Config struct {
 	Env     settings.Env
 	// Files holds bot.toml and locales/; nil means neither.
 	Files fs.FS
-	Now   func() time.Time
-	Log   *slog.Logger
+	// Now is the bot's clock; nil means the real one.
+	Now func() time.Time
+	Log *slog.Logger
 	// Attach, if set, replaces the gateway socket.
 	Attach Attach
 	// OwnServer says that the caller mounts Handler, so that interactions need no gateway.
@@ -51,6 +56,10 @@ type Bot struct {
 	engine   wiring.Engine
 	app      *fx.App
 	shards   *shards.Manager
+	metrics  *metrics.Metrics
+	health   admin.Health
+	// draining asks HTTP clients to take their connections elsewhere.
+	draining atomic.Bool
 
 	// stops undo the start, last first.
 	stops   []func(context.Context) error
@@ -59,24 +68,24 @@ type Bot struct {
 }
 
 // Start builds the bot, registers its commands and connects it. ctx only limits the start.
+//
+// The interactions port opens only when all that answers a request is running, and does not wait
+// for the sync of commands: buttons on show must work while Discord's API is slow.
 func Start(ctx context.Context, config Config) (*Bot, error) {
-	return assemble(ctx, config, (*Bot).lockProcess, (*Bot).openServices, (*Bot).wire, (*Bot).start, (*Bot).syncCommands, (*Bot).connect)
+	return assemble(ctx, config,
+		(*Bot).lockProcess, (*Bot).serveAdmin, opening(database.Open), (*Bot).openSweepingServices, (*Bot).wire, (*Bot).start,
+		(*Bot).serveInteractions, (*Bot).syncCommands, (*Bot).connect, (*Bot).reportHealth)
 }
 
-// Open builds the bot without running it, for a command-line tool that works beside a running one.
-func Open(ctx context.Context, config Config) (*Bot, error) {
-	return assemble(ctx, config, (*Bot).openToolServices, (*Bot).wire)
-}
+// A step is one part of a start. It registers how to undo itself.
+type step func(*Bot, context.Context) error
 
-func assemble(ctx context.Context, config Config, steps ...func(*Bot, context.Context) error) (*Bot, error) {
-	if config.Now == nil {
-		config.Now = time.Now
-	}
+func assemble(ctx context.Context, config Config, steps ...step) (*Bot, error) {
 	if config.Files == nil {
 		config.Files = fstest.MapFS{}
 	}
 	config.Log = slog.New(redact.Handler(cmp.Or(config.Log, slog.Default()).Handler(), config.Env.Token))
-	b := &Bot{config: config, failed: make(chan error, 1)}
+	b := &Bot{config: config, metrics: metrics.New(), failed: make(chan error, 1)}
 	for _, step := range steps {
 		if err := step(b, ctx); err != nil {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
@@ -88,9 +97,16 @@ func assemble(ctx context.Context, config Config, steps ...func(*Bot, context.Co
 	return b, nil
 }
 
+// Drain turns the bot unready but leaves it serving, so that a load balancer can stop sending to it.
+func (b *Bot) Drain() {
+	b.health.Stop()
+	b.draining.Store(true)
+}
+
 // Stop ends the intake, lets handlers finish until ctx ends, and then flushes and closes everything.
 func (b *Bot) Stop(ctx context.Context) (err error) {
 	b.stopped.Do(func() {
+		b.Drain()
 		for _, stop := range slices.Backward(b.stops) {
 			err = errors.Join(err, stop(ctx))
 		}
@@ -113,6 +129,7 @@ func (b *Bot) onClose(closer func(context.Context) error) {
 func (b *Bot) Failed() <-chan error { return b.failed }
 
 func (b *Bot) fail(err error) {
+	b.health.Fail()
 	select {
 	case b.failed <- err:
 	default:

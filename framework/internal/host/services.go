@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
-	"github.com/disgoorg/disgo/rest"
+	"github.com/uptrace/bun"
 	"go.uber.org/fx"
 	"go.uber.org/fx/fxevent"
 
@@ -17,6 +18,9 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/database"
 	"github.com/buttonwood-go/buttonwood/migrations"
 )
+
+// ErrNoToken is for work that needs Discord when no token is set.
+var ErrNoToken = errors.New("DISCORD_TOKEN is not set: put the bot's token in the environment or in .env, or try the command `playground`, which needs none")
 
 // ErrTokenRejected is Discord's 401 on the bot's token.
 var ErrTokenRejected = errors.New("the token was rejected by Discord: reset it on the Bot page of the Developer Portal, and set DISCORD_TOKEN to the new one")
@@ -40,21 +44,32 @@ func (b *Bot) lockProcess(context.Context) error {
 	return err
 }
 
-func (b *Bot) openServices(ctx context.Context) error { return b.open(ctx, true) }
-
-func (b *Bot) openToolServices(ctx context.Context) error { return b.open(ctx, false) }
-
-func (b *Bot) open(ctx context.Context, sweep bool) (err error) {
-	c, s := b.config, &b.services
-	*s = wiring.Services{Log: c.Log, Now: c.Now, Files: c.Files, DevGuild: c.Env.DevGuildID, DeferAfter: c.DeferAfter, Trace: c.Trace}
-
-	if s.DB, err = database.Open(ctx, c.Env.DatabaseURL); err != nil {
-		return err
+// opening returns the step that opens the database and brings the core schema up to date.
+func opening(open func(context.Context, string) (*bun.DB, error)) step {
+	return func(b *Bot, ctx context.Context) error {
+		db, err := open(ctx, b.config.Env.DatabaseURL)
+		if err != nil {
+			return err
+		}
+		b.services.DB = db
+		b.onStop(func(context.Context) error { return db.Close() })
+		// The plugins' migrations wait until the plugins have been checked, and so do errors in them.
+		// But a newer version of a plugin must keep the core schema and the sweep from writing, too.
+		states, _ := migrations.Status(ctx, db, MigrationSets(b.config.Plugins)...)
+		if err := migrations.RefuseNewer(states); err != nil {
+			return err
+		}
+		return migrations.Apply(ctx, db, migrations.Core)
 	}
-	b.onStop(func(context.Context) error { return s.DB.Close() })
-	// Plugins' migrations wait until the plugins have been checked.
-	if err := migrations.Apply(ctx, s.DB, migrations.Core); err != nil {
-		return err
+}
+
+func (b *Bot) openSweepingServices(ctx context.Context) error { return b.openServices(ctx, true) }
+
+func (b *Bot) openServices(ctx context.Context, sweep bool) (err error) {
+	c, s := b.config, &b.services
+	*s = wiring.Services{DB: s.DB, Log: c.Log, Now: c.Now, Files: c.Files, DevGuild: c.Env.DevGuildID, DeferAfter: c.DeferAfter, Trace: b.tracer()}
+	if s.Now == nil {
+		s.Now = time.Now
 	}
 
 	if s.Cluster, err = cluster.New(ctx, s.DB, c.Log); err != nil {
@@ -67,7 +82,7 @@ func (b *Bot) open(ctx context.Context, sweep bool) (err error) {
 		Now: c.Now, Logger: c.Log, Lead: s.Cluster.Lead,
 	}
 	if !sweep {
-		store.Lead = func(context.Context, string, func(context.Context)) {}
+		store.Lead = NeverLead
 	}
 	if s.Store, err = componentstore.New(ctx, s.DB, store); err != nil {
 		return err
@@ -76,7 +91,7 @@ func (b *Bot) open(ctx context.Context, sweep bool) (err error) {
 
 	s.Client, err = restclient.New(restclient.Config{
 		Token: c.Env.Token, URL: c.Env.APIURL, Log: c.Log, IDs: wiring.Gate{Store: s.Store},
-		OnUnauthorized: func() { b.fail(ErrTokenRejected) },
+		OnUnauthorized: func() { b.fail(ErrTokenRejected) }, OnRateLimited: b.metrics.RateLimited,
 	})
 	if err != nil {
 		return err
@@ -105,7 +120,7 @@ func (b *Bot) wire(ctx context.Context) (err error) {
 	options := []fx.Option{
 		fx.WithLogger(func() fxevent.Logger { return blame }),
 		fx.Supply(s.DB, s.Store, s.Log),
-		fx.Provide(func() rest.Rest { return s.Client.Rest() }),
+		fx.Provide(s.Client.Rest, b.metrics.Registerer),
 		b.engine.Options(),
 	}
 	if b.config.Options != nil {

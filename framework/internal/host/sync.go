@@ -70,8 +70,8 @@ func (b *Bot) worthRetrying(err error) bool {
 		return true
 	}
 	b.config.Log.Error("Discord refused the commands, so it keeps those it had", "error", err)
-	if b.config.Trace != nil {
-		b.config.Trace(wiring.Trace{Route: "command sync", Outcome: wiring.Failed, Err: err})
+	if b.services.Trace != nil {
+		b.services.Trace(wiring.Trace{Route: "command sync", Outcome: wiring.Failed, Err: err})
 	}
 	return false
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"strings"
@@ -18,18 +19,26 @@ import (
 // Attach delivers gateway events in process, until detach is called.
 type Attach = func(intents gateway.Intents, deliver func(event string, data []byte)) (detach func())
 
-func (b *Bot) connect(ctx context.Context) error {
-	env := b.config.Env
-	if env.InteractionsAddr != "" {
-		mux := http.NewServeMux()
-		mux.Handle("/interactions", b.Handler())
-		if err := b.serve(ctx, "INTERACTIONS_ADDR", env.InteractionsAddr, mux); err != nil {
-			return err
-		}
+func (b *Bot) overHTTP() bool { return b.config.Env.InteractionsAddr != "" || b.config.OwnServer }
+
+func (b *Bot) serveInteractions(ctx context.Context) error {
+	if b.config.Env.InteractionsAddr == "" {
+		return nil
 	}
-	intents, needed := b.engine.Intents()
-	switch overHTTP := env.InteractionsAddr != "" || b.config.OwnServer; {
-	case overHTTP && !needed:
+	mux, handler := http.NewServeMux(), b.Handler()
+	mux.HandleFunc("/interactions", func(w http.ResponseWriter, r *http.Request) {
+		// A balancer of connections keeps using an open one. Closing it unannounced could lose a request on its way.
+		if b.draining.Load() {
+			w.Header().Set("Connection", "close")
+		}
+		handler.ServeHTTP(w, r)
+	})
+	return b.serve(ctx, "INTERACTIONS_ADDR", b.config.Env.InteractionsAddr, mux)
+}
+
+func (b *Bot) connect(context.Context) error {
+	switch intents, needed := b.engine.Intents(); {
+	case b.overHTTP() && !needed:
 	case b.config.Attach != nil:
 		detach := b.config.Attach(intents, func(event string, data []byte) { b.engine.Dispatch(gateway.EventType(event), data) })
 		b.onStop(func(context.Context) error { detach(); return nil })
@@ -45,6 +54,7 @@ func (b *Bot) serve(ctx context.Context, setting, addr string, handler http.Hand
 		return fmt.Errorf("cannot listen where %s says, so free that address or choose another: %w", setting, err)
 	}
 	server := endpoint.Server(handler)
+	server.ErrorLog = slog.NewLogLogger(b.config.Log.Handler(), slog.LevelWarn)
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			b.fail(fmt.Errorf("stopped serving %s: %w", setting, err))

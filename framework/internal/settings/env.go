@@ -30,9 +30,10 @@ type Env struct {
 	LogLevel         slog.Level        `env:"LOG_LEVEL" want:"debug, info, warn or error"`
 	SyncCommands     bool              `env:"SYNC_COMMANDS" envDefault:"true" want:"true or false"`
 
-	// Zero values below leave the choice to Discord or to the component store.
+	// Zero values below leave the choice to Discord or to the package that uses them.
 	ShardCount    int           `env:"SHARD_COUNT" want:"a whole number, 1 or more"`
 	ShardIDs      []int         `env:"SHARD_IDS" want:"a list of shard numbers, such as 0,1,2 or 0-2"`
+	ShutdownDrain time.Duration `env:"SHUTDOWN_DRAIN" want:"a positive length of time with its unit, such as 5s"`
 	SweepInterval time.Duration `env:"COMPONENT_SWEEP_INTERVAL" want:"a positive length of time with its unit, such as 15m"`
 	IdleLimit     time.Duration `env:"COMPONENT_IDLE_LIMIT" want:"a positive length of time with its unit, such as 20d or 36h"`
 	CacheSize     int           `env:"COMPONENT_CACHE_SIZE" want:"a whole number, 1 or more"`

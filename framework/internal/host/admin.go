@@ -1,0 +1,69 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/admin"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+)
+
+// gatewayGap is how long a replica that takes interactions over HTTP stays ready without its shards. In a rolling
+// restart the shards move to the very replica that must serve alone, which cannot drop out while it connects them.
+const gatewayGap = 30 * time.Second
+
+var errGatewayDown = errors.New("the gateway is not connected")
+
+// serveAdmin comes first, so that a long migration does not look like a dead process.
+func (b *Bot) serveAdmin(ctx context.Context) error {
+	if b.config.Env.AdminAddr == "" {
+		return nil
+	}
+	return b.serve(ctx, "ADMIN_ADDR", b.config.Env.AdminAddr, admin.Handler(&b.health, b.metrics.Handler(b.config.Log)))
+}
+
+// tracer leaves out the metrics where nobody could read them.
+func (b *Bot) tracer() func(wiring.Trace) {
+	given := b.config.Trace
+	if b.config.Env.AdminAddr == "" {
+		return given
+	}
+	return func(trace wiring.Trace) {
+		b.metrics.Trace(trace)
+		if given != nil {
+			given(trace)
+		}
+	}
+}
+
+func (b *Bot) reportHealth(context.Context) error {
+	checks := []admin.Check{b.checkDatabase}
+	b.metrics.WatchQueues(b.engine.Queued, b.services.Store.Stats)
+	if b.shards != nil {
+		b.metrics.WatchGateway(b.shards.Ready)
+		gateway := admin.Check(b.checkGateway)
+		if b.overHTTP() {
+			gateway = admin.Tolerate(gatewayGap, gateway)
+		}
+		checks = append(checks, gateway)
+	}
+	b.health.Start(checks...)
+	return nil
+}
+
+// checkDatabase writes to no row. That costs no disk access, but unlike a read it fails on a locked file and on a standby.
+func (b *Bot) checkDatabase(ctx context.Context) error {
+	if _, err := b.services.DB.ExecContext(ctx, "DELETE FROM component_ids WHERE 1 = 0"); err != nil {
+		return fmt.Errorf("the database cannot be written: %w", err)
+	}
+	return nil
+}
+
+func (b *Bot) checkGateway(context.Context) error {
+	if !b.shards.Ready() {
+		return errGatewayDown
+	}
+	return nil
+}
