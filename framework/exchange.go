@@ -72,33 +72,31 @@ func (x *exchange) Shed() {
 
 // Run handles the interaction on a worker.
 func (x *exchange) Run() {
-	if x.ended.Load() {
-		return
+	if !x.ended.Load() {
+		x.end(x.handle())
 	}
+}
+
+func (x *exchange) handle() error {
 	ctx, cancel := context.WithCancelCause(x.system.handling)
 	defer cancel(nil)
 	if err := contain(func() error { return x.resolve(ctx) }); err != nil {
-		x.end(err)
-		return
+		return err
 	}
-	limit := x.route.timeout
+	limit, middleware := x.route.timeout, x.route.middleware
 	if x.autocomplete() {
-		limit = autocompleteTimeout - time.Since(x.received)
+		limit, middleware = autocompleteTimeout-time.Since(x.received), nil
 	}
 	x.watchdog = time.AfterFunc(limit, func() {
 		cancel(errTimedOut)
 		x.end(errTimedOut)
 	})
 	defer x.watchdog.Stop()
-	middleware := x.route.middleware
-	if x.autocomplete() {
-		middleware = nil
-	}
 	err := x.through(ctx, middleware)
 	if err != nil && errors.Is(context.Cause(ctx), errTimedOut) {
-		err = errTimedOut
+		return errTimedOut
 	}
-	x.end(err)
+	return err
 }
 
 // resolve finds a component's route through its stored ID. A command's is known from receipt.

@@ -90,6 +90,14 @@ type listing struct {
 	guilds      []snowflake.ID
 }
 
+// String names the route, as logs and metrics do.
+func (r Route) String() string {
+	if r.d.kind.command() {
+		return r.d.title(r.d.name)
+	}
+	return r.d.name
+}
+
 // with appends without touching the array that another copy of the route may share.
 func with[T any](list []T, more ...T) []T { return append(slices.Clip(list), more...) }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -101,8 +102,9 @@ func (f *field) span() string {
 	return format(f.min) + " – " + format(f.max)
 }
 
-func number(text string) (value float64) {
-	setNumber(reflect.ValueOf(&value).Elem(), text, nil)
+// number reads text that is known to be a number, or that is only compared with one.
+func number(text string) float64 {
+	value, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return value
 }
 

@@ -118,23 +118,20 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 	if host == nil {
 		return ErrNoMessage
 	}
-	private := host.Flags.Has(discord.MessageFlagEphemeral)
-	edit, err := asEdit(update, private)
+	edit, err := asEdit(update, host.Flags.Has(discord.MessageFlagEphemeral))
 	if err != nil {
 		return err
 	}
 	return s.perform(ctx, func(p phase) (step, error) {
 		endpoint := s.endpoint(rest.UpdateFollowupMessage, 0)
-		switch {
-		case p == fresh:
+		switch p {
+		case fresh:
 			// Never inline: whoever updates next must find this edit done.
 			response := discord.InteractionResponse{Type: discord.InteractionResponseTypeUpdateMessage, Data: edit}
 			return step{response, func(body *restclient.Body) error { return s.callback(ctx, body, quiet) }}, nil
-		case p == closed:
+		case closed:
 			return step{}, ErrClosed
-		case p == replied && private:
-			endpoint = s.endpoint(rest.UpdateFollowupMessage, host.ID)
-		case p == replied:
+		case replied:
 			endpoint = rest.UpdateMessage.Compile(nil, s.in.ChannelID, host.ID)
 		}
 		return step{edit, func(body *restclient.Body) error { return s.do(ctx, endpoint, body, nil) }}, nil
