@@ -6,6 +6,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/commands/ping"
 	"github.com/buttonwood-go/buttonwood/commands/plugins"
 	"github.com/buttonwood-go/buttonwood/commands/reload"
+	"github.com/buttonwood-go/buttonwood/commands/roles"
 	"github.com/buttonwood-go/buttonwood/commands/spoiler"
 	"github.com/buttonwood-go/buttonwood/framework/app"
 	"github.com/buttonwood-go/buttonwood/sharding/publisher"
@@ -19,5 +20,6 @@ func main() {
 		plugins.Plugin,
 		publisher.Plugin,
 		auditlog.Plugin,
+		roles.Plugin,
 	)
 }

@@ -1,0 +1,110 @@
+package auditlog
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
+	"github.com/buttonwood-go/buttonwood/sharding/publisher"
+)
+
+const maxChannels = 25
+
+type setOptions struct {
+	Channels string `desc:"One or more channels, such as #log-1 #log-2" max:"3000"`
+}
+
+func (c *command) set(ctx context.Context, e *framework.SlashEvent, o setOptions) error {
+	channels, unreadable := parseChannels(o.Channels)
+	switch {
+	case unreadable != "":
+		return framework.Refuse(e.T("auditlog.set.not_a_channel", framework.Args{"Text": quote(unreadable, 100)}))
+	case len(channels) == 0:
+		return framework.Refuse(e.T("auditlog.set.none"))
+	case len(channels) > maxChannels:
+		return framework.Refuse(e.T("auditlog.set.too_many", framework.Args{"Limit": maxChannels}))
+	}
+	guild, err := c.ranks.Guild(ctx, e.GuildID())
+	if err != nil {
+		return err
+	}
+	var obstacles, advice []string
+	for _, channel := range channels {
+		found, err := c.inspect(ctx, guild, channel)
+		if err != nil {
+			return err
+		}
+		args := framework.Args{"Channel": discord.ChannelMention(channel), "Permissions": framework.PermissionNames(found.missing)}
+		if found.obstacle != "" {
+			obstacles = append(obstacles, e.T(found.obstacle, args))
+		} else if found.missing != 0 {
+			advice = append(advice, e.T("auditlog.set.advice", args))
+		}
+	}
+	if len(obstacles) > 0 {
+		return framework.Refuse(strings.Join(append(abridge(e, obstacles), e.T("auditlog.set.unchanged")), "\n"))
+	}
+	if err := c.publisher.SetChannels(ctx, logOf(e.GuildID()), channels...); err != nil {
+		return err
+	}
+	return e.Say(ctx, strings.Join(append([]string{describeChannels(e, channels)}, abridge(e, advice)...), "\n"))
+}
+
+// finding is what stands between the bot and logging to a channel.
+type finding struct {
+	obstacle string // a translation's key, or empty if the bot can write there
+	missing  discord.Permissions
+}
+
+var messageChannels = []discord.ChannelType{
+	discord.ChannelTypeGuildText, discord.ChannelTypeGuildNews, discord.ChannelTypeGuildVoice, discord.ChannelTypeGuildStageVoice,
+	discord.ChannelTypeGuildPublicThread, discord.ChannelTypeGuildPrivateThread, discord.ChannelTypeGuildNewsThread,
+}
+
+func (c *command) inspect(ctx context.Context, guild *ranks.Guild, id snowflake.ID) (finding, error) {
+	channel, err := c.ranks.Channel(ctx, id)
+	hidden := rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownChannel, rest.JSONErrorCodeMissingAccess)
+	switch {
+	case err != nil && !hidden:
+		return finding{}, err
+	case hidden || channel.GuildID != guild.ID: // one answer for both, which tells nothing of other guilds
+		return finding{obstacle: "auditlog.set.unknown"}, nil
+	case !slices.Contains(messageChannels, channel.Type):
+		return finding{obstacle: "auditlog.set.holds_no_messages"}, nil
+	}
+	held := guild.PermissionsIn(channel, guild.Bot)
+	if missing := (discord.PermissionViewChannel | channel.SendPermission()) &^ held; missing != 0 {
+		return finding{obstacle: "auditlog.set.cannot_write", missing: missing}, nil
+	}
+	return finding{missing: publisher.Permissions &^ discord.PermissionSendMessages &^ held}, nil
+}
+
+// channelWord matches a mention, a bare ID, or the link that Copy Link gives.
+var channelWord = regexp.MustCompile(`^(?:<#(\d+)>|#?(\d+)|https://(?:\w+\.)?discord(?:app)?\.com/channels/\d+/(\d+)/?)$`)
+
+// parseChannels reads a list of channels, without its repeats, or else returns the first word that is not one.
+func parseChannels(text string) (channels []snowflake.ID, unreadable string) {
+	separates := func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune(",;，、", r)
+	}
+	apart := strings.NewReplacer("<", " <", ">", "> ").Replace(text)
+	for word := range strings.FieldsFuncSeq(apart, separates) {
+		id, err := strconv.ParseUint(channelWord.ReplaceAllString(word, "$1$2$3"), 10, 63)
+		if err != nil || id == 0 {
+			return nil, word
+		}
+		if !slices.Contains(channels, snowflake.ID(id)) {
+			channels = append(channels, snowflake.ID(id))
+		}
+	}
+	return channels, ""
+}
