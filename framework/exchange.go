@@ -129,8 +129,9 @@ func (x *exchange) resolveComponent(ctx context.Context) error {
 		return x.refuse("unknown_component").as(wiring.Unknown)
 	}
 	x.record, x.route = record, found
-	if x.in.Message == nil {
+	if x.in.Message == nil || found.thinking {
 		x.state.SetPrivate(found.ephemeral)
+		x.state.Think()
 	}
 	return nil
 }
@@ -214,7 +215,7 @@ func (x *exchange) answerWith(ctx context.Context, message string) error {
 		return x.suggest(ctx, nil)
 	case x.autocomplete():
 		return nil
-	case message == "" && x.in.Message != nil:
+	case message == "" && x.in.Message != nil && !x.route.thinking:
 		return x.Defer(ctx)
 	case message == "":
 		message = x.T("framework.done")

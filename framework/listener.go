@@ -20,6 +20,9 @@ import (
 //
 // A plugin gets one member's events in order, one at a time; those about no member, in order per channel,
 // or else per guild. Discord may deliver an event twice, or never.
+//
+// The name of E picks the event. To decode less than disgo does, declare a type named like guildCreate
+// that embeds any small event of disgo's.
 func On[E gateway.EventData](handle func(context.Context, E) error) Route {
 	t := reflect.TypeFor[E]()
 	name := strings.ToUpper(bind.SnakeCase(strings.TrimPrefix(t.Name(), "Event")))

@@ -69,6 +69,7 @@ type declaration struct {
 // rules is how a route runs. A group hands its own down.
 type rules struct {
 	ephemeral  bool
+	thinking   bool
 	oneAtATime bool
 	whileOff   bool
 	guildOnly  bool
@@ -120,6 +121,13 @@ func (r Route) forCommands(method string) Route {
 func (r Route) Ephemeral() Route {
 	r.d.ephemeral = true
 	return r.forInteractions("Ephemeral")
+}
+
+// Thinking shows a slow component's user that the bot is thinking, as a slow command does, until the first reply.
+// Otherwise a deferred click shows nothing, which invites another. It suits handlers that reply rather than Update.
+func (r Route) Thinking() Route {
+	r.d.thinking = true
+	return r.forInteractions("Thinking")
 }
 
 // Timeout replaces the 30 seconds after which the handler's context ends and the user is told to try again.

@@ -123,6 +123,7 @@ func (outer rules) and(inner rules, owner string) rules {
 	}
 	return rules{
 		ephemeral:  outer.ephemeral || inner.ephemeral,
+		thinking:   outer.thinking || inner.thinking,
 		whileOff:   outer.whileOff || inner.whileOff,
 		oneAtATime: inner.oneAtATime,
 		timeout:    cmp.Or(inner.timeout, outer.timeout, defaultTimeout),

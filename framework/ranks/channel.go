@@ -25,14 +25,15 @@ type Overwrite struct {
 	Deny  discord.Permissions `json:"deny"`
 }
 
-func (c Channel) thread() bool {
+// IsThread reports whether the channel is a thread.
+func (c Channel) IsThread() bool {
 	return c.Type == discord.ChannelTypeGuildPublicThread || c.Type == discord.ChannelTypeGuildPrivateThread ||
 		c.Type == discord.ChannelTypeGuildNewsThread
 }
 
 // SendPermission returns the permission that posting in the channel takes, which differs for a thread.
 func (c Channel) SendPermission() discord.Permissions {
-	if c.thread() {
+	if c.IsThread() {
 		return discord.PermissionSendMessagesInThreads
 	}
 	return discord.PermissionSendMessages

@@ -66,7 +66,7 @@ func (c *Client) Channel(ctx context.Context, id snowflake.ID) (Channel, error) 
 	if err := c.rest.Do(rest.GetChannel.Compile(nil, id), nil, &channel, rest.WithCtx(ctx)); err != nil {
 		return Channel{}, fmt.Errorf("fetch channel %s: %w", id, err)
 	}
-	if !channel.thread() {
+	if !channel.IsThread() {
 		return channel, nil
 	}
 	parent, err := c.Channel(ctx, channel.ParentID)

@@ -21,7 +21,7 @@ func (s *State) Defer(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	response, next := deferredUpdate, quiet
-	if s.in.Message == nil {
+	if s.in.Message == nil || s.thinks {
 		response, next = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredCreateMessage}, thinking
 		if s.private {
 			response.Data = discord.MessageCreate{Flags: discord.MessageFlagEphemeral}
@@ -131,7 +131,7 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 			return step{response, func(body *restclient.Body) error { return s.callback(ctx, body, quiet) }}, nil
 		case closed:
 			return step{}, ErrClosed
-		case replied:
+		case thinking, replied:
 			endpoint = rest.UpdateMessage.Compile(nil, s.in.ChannelID, host.ID)
 		}
 		return step{edit, func(body *restclient.Body) error { return s.do(ctx, endpoint, body, nil) }}, nil

@@ -46,6 +46,7 @@ type State struct {
 	unconfirmed  phase // what a callback that ended without an answer may have caused
 	ambiguous    bool  // several such callbacks would have left different things at @original
 	private      bool  // what a placeholder should be; once there is one, what it is
+	thinks       bool  // a component too is deferred with a placeholder
 	last         *sent
 	inline       *inline
 	acknowledged time.Time
@@ -69,6 +70,13 @@ func (s *State) SetPrivate(private bool) {
 	if s.phase == fresh && s.unconfirmed == fresh {
 		s.private = private
 	}
+}
+
+// Think makes a later defer show a placeholder, although the interaction came from a message.
+func (s *State) Think() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.thinks = true
 }
 
 // Acknowledged returns when Discord got the first answer, or the zero time.
