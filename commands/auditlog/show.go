@@ -7,6 +7,7 @@ import (
 	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 func (c *command) show(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
@@ -27,7 +28,7 @@ func (c *command) show(ctx context.Context, e *framework.SlashEvent, _ struct{})
 		failing = append(failing, e.T("auditlog.problem."+string(channel.Problem), args))
 	}
 	if lines = append(lines, abridge(e, failing)...); len(failing) > 0 {
-		lines = append(lines, e.T("auditlog.show.remedy"))
+		lines = append(lines, e.T("auditlog.show.remedy", framework.Args{"Permissions": framework.PermissionNames(publisher.Permissions)}))
 	}
 	if err := e.Say(ctx, strings.Join(lines, "\n")); err != nil || status.SetAside == 0 {
 		return err

@@ -127,7 +127,12 @@ func botMessages(d *emulator.Discord, channels ...emulator.ID) (messages []emula
 
 func linesOf(messages []emulator.Message) (lines []string) {
 	for _, m := range messages {
-		lines = append(lines, strings.Split(m.Text(), "\n")...)
+		if m.Content != "" {
+			lines = append(lines, strings.Split(m.Content, "\n")...)
+		}
+		for _, embed := range m.Embeds {
+			lines = append(lines, embed.Title)
+		}
 	}
 	return lines
 }

@@ -15,7 +15,7 @@ const scrapeTimeout = 2 * time.Second
 
 var (
 	backlogGauge  = gauge("backlog_entries", "Entries that wait in the outbox.")
-	oldestGauge   = gauge("oldest_entry_age_seconds", "How long the first entry in the outbox has waited; zero if it is empty.")
+	oldestGauge   = gauge("oldest_entry_age_seconds", "How long the oldest entry in the outbox has waited; zero if it is empty.")
 	failingGauge  = gauge("failing_channels", "Channels that have entries waiting and whose last attempt failed.")
 	setAsideGauge = gauge("set_aside_entries", "Entries kept aside because Discord will never accept them.")
 )
@@ -42,11 +42,10 @@ func (c *collector) Collect(out chan<- prometheus.Metric) {
 	defer cancel()
 	now := c.clock.Now().UnixMilli()
 	var backlog, oldest, failing, setAside int64
-	err := c.db.NewRaw(`SELECT (SELECT count(*) FROM publisher_entries),
-		coalesce((SELECT published_at FROM publisher_entries ORDER BY id LIMIT 1), ?),
+	err := c.db.NewRaw(`SELECT count(*), coalesce(min(published_at), ?),
 		(SELECT count(*) FROM publisher_channels c WHERE problem <> ''
 			AND EXISTS (SELECT 1 FROM publisher_entries e WHERE e.channel_id = c.channel_id)),
-		(SELECT count(*) FROM publisher_set_aside)`, now).Scan(ctx, &backlog, &oldest, &failing, &setAside)
+		(SELECT count(*) FROM publisher_set_aside) FROM publisher_entries`, now).Scan(ctx, &backlog, &oldest, &failing, &setAside)
 	if err != nil {
 		// An invalid metric would fail the whole scrape, just when the other metrics are most wanted.
 		c.log.WarnContext(ctx, "cannot measure the outbox", "error", err)

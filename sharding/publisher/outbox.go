@@ -8,6 +8,7 @@ import (
 
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect"
 )
 
 // withDue defines due, the channels that have entries and are not waiting to be tried again. It hops along the index
@@ -25,35 +26,44 @@ const withDue = `WITH RECURSIVE waiting (channel_id) AS (
 // inTurn holds for an entry e unless an earlier one of its stream waits for another channel. This one rule keeps
 // a stream in order through any changes of channel.
 const inTurn = `(SELECT 1 FROM publisher_entries earlier WHERE earlier.log = e.log AND earlier.stream = e.stream
-	AND earlier.id < e.id AND earlier.channel_id <> e.channel_id LIMIT 1) IS NULL`
+	AND earlier.id < e.id AND earlier.channel_id <> e.channel_id ORDER BY earlier.id LIMIT 1) IS NULL`
 
-func dueChannels(ctx context.Context, db bun.IDB, now time.Time) (channels []snowflake.ID, err error) {
-	err = db.NewRaw(withDue+"SELECT channel_id FROM due", now.UnixMilli()).Scan(ctx, &channels)
+// alongIndexes prepares a query that must stop at its first rows. A queue's statistics are never current, and with
+// them PostgreSQL would sort whole backlogs. The settings end with the query, which shares their implicit transaction.
+func alongIndexes(db *bun.DB, query string, args ...any) *bun.RawQuery {
+	if db.Dialect().Name() == dialect.PG {
+		query = "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off; " + query
+	}
+	return db.NewRaw(query, args...)
+}
+
+func dueChannels(ctx context.Context, db *bun.DB, now time.Time) (channels []snowflake.ID, err error) {
+	err = alongIndexes(db, withDue+"SELECT channel_id FROM due", now.UnixMilli()).Scan(ctx, &channels)
 	return channels, err
 }
 
 // anyReady reports whether some channel has an entry that it could send now.
-func anyReady(ctx context.Context, db bun.IDB, now time.Time) (ready bool, err error) {
-	err = db.NewRaw(withDue+`SELECT EXISTS (SELECT 1 FROM due WHERE (SELECT e.id FROM publisher_entries e
+func anyReady(ctx context.Context, db *bun.DB, now time.Time) (ready bool, err error) {
+	err = alongIndexes(db, withDue+`SELECT EXISTS (SELECT 1 FROM due WHERE (SELECT e.id FROM publisher_entries e
 		WHERE e.channel_id = due.channel_id AND `+inTurn+` ORDER BY e.id LIMIT 1) IS NOT NULL)`, now.UnixMilli()).Scan(ctx, &ready)
 	return ready, err
 }
 
 // readyEntries returns the first entries that the channel could send now, without the bodies of files.
-func readyEntries(ctx context.Context, db bun.IDB, channel snowflake.ID, limit int) (entries []row, err error) {
-	err = db.NewRaw(`SELECT id, kind, CASE WHEN kind = ? THEN '' ELSE body END AS body FROM publisher_entries e
+func readyEntries(ctx context.Context, db *bun.DB, channel snowflake.ID, limit int) (entries []row, err error) {
+	err = alongIndexes(db, `SELECT id, kind, CASE WHEN kind = ? THEN '' ELSE body END AS body FROM publisher_entries e
 		WHERE channel_id = ? AND `+inTurn+` ORDER BY id LIMIT ?`, kindFile, channel, limit).Scan(ctx, &entries)
 	return entries, err
 }
 
 // readEntries returns those of the entries that still wait for the channel.
-func readEntries(ctx context.Context, db bun.IDB, channel snowflake.ID, ids []int64) (entries []row, err error) {
-	err = db.NewRaw("SELECT * FROM publisher_entries WHERE id IN (?) ORDER BY id", bun.List(ids)).Scan(ctx, &entries)
-	return slices.DeleteFunc(entries, func(e row) bool { return e.ChannelID != channel }), err
+func readEntries(ctx context.Context, db *bun.DB, channel snowflake.ID, ids []int64) (entries []row, err error) {
+	err = db.NewRaw("SELECT * FROM publisher_entries WHERE channel_id = ? AND id IN (?) ORDER BY id", channel, bun.List(ids)).Scan(ctx, &entries)
+	return entries, err
 }
 
 // nextChannels returns where the streams of the entries, which have left the outbox, go on.
-func nextChannels(ctx context.Context, db bun.IDB, gone []row) (channels []snowflake.ID, err error) {
+func nextChannels(ctx context.Context, db *bun.DB, gone []row) (channels []snowflake.ID, err error) {
 	streams := map[[2]string]bool{}
 	var values []any
 	for _, e := range gone {
@@ -62,8 +72,8 @@ func nextChannels(ctx context.Context, db bun.IDB, gone []row) (channels []snowf
 			values = append(values, bun.Tuple(key[:]))
 		}
 	}
-	err = db.NewRaw(`SELECT DISTINCT coalesce((SELECT channel_id FROM publisher_entries
-		WHERE log = s.column1 AND stream = s.column2 ORDER BY log, stream, id LIMIT 1), 0) FROM (VALUES ?) AS s`, bun.List(values)).Scan(ctx, &channels)
+	err = alongIndexes(db, `SELECT DISTINCT coalesce((SELECT channel_id FROM publisher_entries
+		WHERE log = s.column1 AND stream = s.column2 ORDER BY id LIMIT 1), 0) FROM (VALUES ?) AS s`, bun.List(values)).Scan(ctx, &channels)
 	return slices.DeleteFunc(channels, func(channel snowflake.ID) bool { return channel == 0 }), err
 }
 
@@ -96,7 +106,8 @@ func reroute(ctx context.Context, tx bun.Tx, channel snowflake.ID) (moved map[sn
 		}
 	}
 	for to, ids := range moved {
-		if _, err := tx.ExecContext(ctx, "UPDATE publisher_entries SET channel_id = ? WHERE id IN (?)", to, bun.List(ids)); err != nil {
+		_, err := tx.ExecContext(ctx, "UPDATE publisher_entries SET channel_id = ? WHERE channel_id = ? AND id IN (?)", to, channel, bun.List(ids))
+		if err != nil {
 			return nil, 0, err
 		}
 	}

@@ -28,10 +28,8 @@ func pack(entries []row) (message discord.MessageCreate, n int) {
 	for n < len(entries) && (p.add(entries[n]) || n == 0) {
 		n++
 	}
-	return discord.MessageCreate{
-		Content: strings.Join(p.lines, "\n"), Embeds: p.embeds, Files: p.files,
-		AllowedMentions: &discord.AllowedMentions{Parse: []discord.AllowedMentionType{}},
-	}, n
+	// Without AllowedMentions, the framework's REST client has it ping nobody.
+	return discord.MessageCreate{Content: strings.Join(p.lines, "\n"), Embeds: p.embeds, Files: p.files}, n
 }
 
 func (p *parcel) add(e row) bool {

@@ -74,12 +74,13 @@ func (p *Publisher) PublishTx(ctx context.Context, tx bun.Tx, log, stream string
 		return cmp.Or(s.err, writeError(err))
 	}
 	var transaction int64
-	insert := tx.NewInsert().Model(&s.row)
 	if p.db.Dialect().Name() == dialect.PG {
 		// The migration's trigger replaces a negative ID at the commit.
-		err = insert.Value("id", "-nextval('publisher_entries_id_seq')").Returning("pg_current_xact_id()::text::bigint").Scan(ctx, &transaction)
+		err = tx.NewRaw(`INSERT INTO publisher_entries (id, log, stream, channel_id, kind, published_at, body)
+			VALUES (-nextval('publisher_entries_id_seq'), ?, ?, ?, ?, ?, ?) RETURNING pg_current_xact_id()::text::bigint`,
+			s.Log, s.Stream, s.ChannelID, s.Kind, s.PublishedAt, s.Body).Scan(ctx, &transaction)
 	} else {
-		_, err = insert.Exec(ctx)
+		_, err = tx.NewInsert().Model(&s.row).Exec(ctx)
 	}
 	if err == nil {
 		p.commits.await(transaction, s.ChannelID)

@@ -70,7 +70,8 @@ func (s *sender) setAside(ctx context.Context, b *batch, refusal error) error {
 		"channel", s.channel, "log", e.Log, "stream", e.Stream, "reason", reason)
 	return s.finish(ctx, b, b.LastMessage, func(tx bun.Tx) error {
 		_, err := tx.ExecContext(ctx, `INSERT INTO publisher_set_aside (id, log, stream, channel_id, published_at, reason, body)
-			SELECT id, log, stream, channel_id, published_at, ?, body FROM publisher_entries WHERE id = ?`, reason, e.ID)
+			SELECT id, log, stream, channel_id, published_at, ?, body FROM publisher_entries
+			WHERE channel_id = ? AND id = ?`, reason, s.channel, e.ID)
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `DELETE FROM publisher_set_aside WHERE log = ?0
 				AND id <= (SELECT id FROM publisher_set_aside WHERE log = ?0 ORDER BY id DESC LIMIT 1 OFFSET ?1)`, e.Log, keptAside)
@@ -88,7 +89,7 @@ func (s *sender) finish(ctx context.Context, b *batch, lastMessage snowflake.ID,
 			err = keepCopy(tx)
 		}
 		if ours && err == nil {
-			_, err = tx.ExecContext(ctx, "DELETE FROM publisher_entries WHERE id IN (?)", bun.List(idsOf(b.entries)))
+			_, err = tx.ExecContext(ctx, "DELETE FROM publisher_entries WHERE channel_id = ? AND id IN (?)", s.channel, bun.List(idsOf(b.entries)))
 		}
 		return err
 	})

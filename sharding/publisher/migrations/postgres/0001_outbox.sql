@@ -6,15 +6,16 @@ CREATE TABLE publisher_logs (
 
 -- The outbox. The order of a stream is the order of its IDs, whichever channels its entries wait for.
 CREATE TABLE publisher_entries (
-    id           BIGSERIAL PRIMARY KEY,
+    id           BIGSERIAL,
     log          TEXT   NOT NULL,
     stream       TEXT   NOT NULL,
     channel_id   BIGINT NOT NULL,
     kind         TEXT   NOT NULL,
     published_at BIGINT NOT NULL,
-    body         TEXT   NOT NULL
+    body         TEXT   NOT NULL,
+    -- Given an index on id alone, the planner would walk it through other channels' backlogs.
+    PRIMARY KEY (channel_id, id)
 );
-CREATE INDEX publisher_entries_by_channel ON publisher_entries (channel_id, id);
 CREATE INDEX publisher_entries_by_stream ON publisher_entries (log, stream, id);
 
 -- What a channel's sender must remember through a crash.
@@ -50,7 +51,7 @@ CREATE INDEX publisher_set_aside_by_log ON publisher_set_aside (log, id);
 -- until the commit, and only then takes its place in line. No lock is held for it.
 CREATE FUNCTION publisher_take_place() RETURNS TRIGGER LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE publisher_entries SET id = DEFAULT WHERE id = NEW.id;
+    UPDATE publisher_entries SET id = DEFAULT WHERE channel_id = NEW.channel_id AND id = NEW.id;
     RETURN NULL;
 END
 $$;
