@@ -1,0 +1,186 @@
+// Package rolelist reads a list of roles, each with an optional emoji before it, as people type one.
+package rolelist
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/snowflake/v2"
+)
+
+// Item is one role of a list.
+type Item struct {
+	Role  discord.Role
+	Emoji Emoji
+}
+
+// Reason is why a list was refused. It is also the last part of a translation's key.
+type Reason string
+
+// The reasons.
+const (
+	Empty        Reason = "empty"
+	UnknownRole  Reason = "unknown_role"
+	UnknownEmoji Reason = "unknown_emoji"
+	Ambiguous    Reason = "ambiguous"
+	Repeated     Reason = "repeated"
+	LoneEmoji    Reason = "lone_emoji"
+)
+
+// Error is a list that could not be read.
+type Error struct {
+	Reason Reason
+	// Text is the part at fault.
+	Text string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("role list: %s: %q", e.Reason, e.Text) }
+
+// Parse reads role mentions, IDs and names. Where several names fit, the longest wins. Its error is an *Error.
+func Parse(text string, roles []discord.Role, emojis []discord.Emoji) ([]Item, error) {
+	p := parser{roles: roles, emojis: emojis}
+	for text = skip(text, separator); text != ""; text = skip(text, separator) {
+		length, err := p.step(text)
+		if err != nil {
+			return nil, err
+		}
+		text = text[length:]
+	}
+	switch {
+	case p.emoji != Emoji{}:
+		return nil, &Error{LoneEmoji, p.emoji.String()}
+	case len(p.items) == 0:
+		return nil, &Error{Reason: Empty}
+	}
+	return p.items, nil
+}
+
+type parser struct {
+	roles  []discord.Role
+	emojis []discord.Emoji
+	items  []Item
+	emoji  Emoji // waiting for its role
+}
+
+// step reads what text begins with, and returns its length.
+func (p *parser) step(text string) (int, error) {
+	matches, length := p.leadingRole(text)
+	emoji, emojiLength := leadingEmoji(text, p.emojis)
+	waiting := p.emoji != Emoji{}
+	if !waiting && emojiLength > 0 && emojiLength >= length {
+		// An emoji that is also a role's whole name stands for that role, unless another follows directly.
+		next := skip(text[emojiLength:], blank)
+		if following, _ := p.leadingRole(next); length == 0 || len(following) > 0 && LeadingUnicodeEmoji(next) == (Emoji{}) {
+			p.emoji = emoji
+			return emojiLength, nil
+		}
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	switch {
+	case len(matches) > 1:
+		return 0, &Error{Ambiguous, text[:length]}
+	case len(matches) == 1:
+		return length, p.add(matches[0])
+	case emojiLength > 0:
+		return 0, &Error{LoneEmoji, p.emoji.String()}
+	case shortcode.MatchString(text):
+		return 0, &Error{UnknownEmoji, shortcode.FindString(text)}
+	case waiting && strings.ContainsRune("-–—:=→>", first):
+		return size, nil
+	case strings.HasPrefix(text, `\n`): // typed where Discord takes no line break
+		return 2, nil
+	default:
+		return 0, &Error{UnknownRole, excerpt(text)}
+	}
+}
+
+func (p *parser) add(role discord.Role) error {
+	if slices.ContainsFunc(p.items, func(item Item) bool { return item.Role.ID == role.ID }) {
+		return &Error{Repeated, role.Name}
+	}
+	p.items, p.emoji = append(p.items, Item{role, p.emoji}), Emoji{}
+	return nil
+}
+
+var mentionOrID = regexp.MustCompile(`^(?:<@&(\d{1,20})>|(\d{1,20})\b)`)
+
+// leadingRole returns the roles that the beginning of text could mean, and how long that beginning is.
+func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
+	if match := mentionOrID.FindStringSubmatch(text); match != nil {
+		id, _ := snowflake.Parse(match[1] + match[2]) // an overflow matches no role
+		if i := slices.IndexFunc(p.roles, func(role discord.Role) bool { return role.ID == id }); i >= 0 {
+			return p.roles[i : i+1], len(match[0])
+		}
+	}
+	bare := strings.TrimPrefix(text, "@")
+	for _, role := range p.roles {
+		n := nameLength(text, role.Name)
+		if n == 0 && bare != text {
+			if n = nameLength(bare, role.Name); n > 0 {
+				n++
+			}
+		}
+		if n > length {
+			matches, length = nil, n
+		}
+		if n == length && n > 0 {
+			matches = append(matches, role)
+		}
+	}
+	typed := strings.TrimPrefix(text[:length], "@")
+	if exact := slices.DeleteFunc(slices.Clone(matches), func(role discord.Role) bool { return role.Name != typed }); len(exact) > 0 {
+		return exact, length
+	}
+	return matches, length
+}
+
+// nameLength returns how much of text spells name, in any case and spacing, or 0 if it does not or runs on into a word.
+func nameLength(text, name string) int {
+	rest := text
+	var last rune
+	for _, want := range strings.TrimSpace(name) {
+		got, size := utf8.DecodeRuneInString(rest)
+		switch {
+		case want == '\ufe0f', blank(want) && blank(last):
+			continue
+		case blank(want) && blank(got):
+			rest = skip(rest, blank)
+		case size > 0 && (got == want || strings.EqualFold(string(got), string(want))):
+			rest = strings.TrimPrefix(rest[size:], presentationSelector)
+		default:
+			return 0
+		}
+		last = want
+	}
+	next, _ := utf8.DecodeRuneInString(rest)
+	if wordy(last) && wordy(next) && LeadingUnicodeEmoji(rest) == (Emoji{}) {
+		return 0
+	}
+	return len(text) - len(rest)
+}
+
+func wordy(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
+
+func blank(r rune) bool { return r == '\t' || unicode.Is(unicode.Zs, r) }
+
+// separator includes the invisible characters that come along with pasted text.
+func separator(r rune) bool {
+	return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune(",;|，、；", r)
+}
+
+func skip(text string, while func(rune) bool) string { return strings.TrimLeftFunc(text, while) }
+
+// excerpt returns the beginning of text, up to where the next role would plainly start.
+func excerpt(text string) string {
+	for i, r := range text {
+		if i > 0 && (i >= 100 || separator(r) && !blank(r) || r == '<' || text[i-1] == '>' || pictographic(r)) {
+			return strings.TrimSpace(text[:i])
+		}
+	}
+	return text
+}

@@ -1,0 +1,173 @@
+package roles_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/buttonwood-go/buttonwood/framework/bottest"
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
+)
+
+func TestReactionsGrantAndTakeAway(t *testing.T) {
+	onBoth(t, func(_ *testing.T, s *server) {
+		panel := s.post("reactions", "any")
+		s.ann.React(panel, "🔴")
+		s.ann.React(panel, "🔵")
+		s.ann.React(panel, "🍕")
+		s.ann.Unreact(panel, "🔴")
+		s.wantColours(s.ann, "Blue")
+
+		add := s.post("reactions", "add")
+		s.ann.React(add, "🟢")
+		s.ann.Unreact(add, "🟢")
+		s.wantColours(s.ann, "Green Blue")
+	})
+}
+
+func TestEveryKindOfEmojiMatches(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	custom, err := s.Discord.AddEmoji(s.GuildID, emulator.Emoji{Name: "party"})
+	s.act(err)
+	for typed, used := range map[string]string{
+		"❤️": "❤", "☀": "☀️", "#️⃣": "#️⃣", "*️⃣": "*⃣", "🇯🇵": "🇯🇵", "🏳️‍🌈": "🏳‍🌈", "👩🏽‍💻": "👩🏽‍💻",
+		":party:": custom.String(), "<:oldname:" + custom.ID.String() + ">": custom.String(),
+	} {
+		s.create("reactions", bottest.Options{"roles": typed + "Red"}).WantContains("The panel is up")
+		panel := s.LastMessage(s.ChannelID)
+		s.ann.React(panel, used)
+		s.wantColours(s.ann, "Red")
+		s.ann.Unreact(panel, used)
+		s.wantColours(s.ann, "")
+	}
+}
+
+func TestPickOneReactionsDoNotUndoThemselves(t *testing.T) {
+	onBoth(t, func(_ *testing.T, s *server) {
+		panel := s.post("reactions", "one")
+		for _, pick := range []string{"🔴 Red", "🔵 Blue", "🔴 Red"} {
+			emoji, name, _ := strings.Cut(pick, " ")
+			s.ann.React(panel, emoji)
+			s.wantColours(s.ann, name)
+			s.wantReactions(panel, s.ann.ID, emoji)
+		}
+		s.ann.Unreact(panel, "🔴")
+		s.wantColours(s.ann, "")
+
+		for _, emoji := range []string{"🔵", "🔴", "🟢"} {
+			s.ann.NoWait().React(panel, emoji)
+		}
+		s.Settle()
+		s.wantColours(s.ann, "Green")
+		s.wantReactions(panel, s.ann.ID, "🟢")
+
+		s.Stop()
+		s.ann.React(panel, "🔴")
+		s.Start()
+		s.wantColours(s.ann, "Red")
+		s.wantReactions(panel, s.ann.ID, "🔴")
+	})
+}
+
+func TestRapidReactionsEndInTheRightState(t *testing.T) {
+	deployments(t, func(_ *testing.T, s *server) {
+		panel, ann := s.post("reactions", "any"), s.ann.NoWait()
+		for range 10 {
+			ann.React(panel, "🔴")
+			ann.React(panel, "🔵")
+			ann.Unreact(panel, "🔴")
+			ann.Unreact(panel, "🔵")
+		}
+		ann.React(panel, "🔵")
+		s.Settle()
+		s.wantColours(s.ann, "Blue")
+	})
+}
+
+func TestCatchingUpOnlyGrantsWhatIsNew(t *testing.T) {
+	onBoth(t, func(_ *testing.T, s *server) {
+		panel := s.post("reactions", "any")
+		bob, cat := s.User("bob"), s.User("cat")
+		s.ann.React(panel, "🔴")
+		s.act(s.Discord.RevokeRole(s.GuildID, s.ann.ID, s.red.ID))
+		bob.React(panel, "🔴")
+
+		s.Stop()
+		s.ann.React(panel, "🔵")
+		bob.Unreact(panel, "🔴")
+		s.act(cat.Client().SuperReact(panel.ID(), "🟢"))
+		s.Start()
+		s.wantColours(s.ann, "Blue")
+		s.wantColours(bob, "Red")
+		s.wantColours(cat, "Green")
+
+		s.act(s.Discord.RevokeRole(s.GuildID, s.ann.ID, s.blue.ID))
+		s.act(s.Discord.RevokeRole(s.GuildID, bob.ID, s.red.ID))
+		s.Stop()
+		bob.React(panel, "🔴")
+		s.Start()
+		s.wantColours(s.ann, "")
+		s.wantColours(bob, "Red")
+	})
+}
+
+func TestCatchingUpReadsAllPages(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("reactions", "any")
+	s.Stop()
+	members := make([]*bottest.User, 102)
+	for i := range members {
+		members[i] = s.User(fmt.Sprint("member", i))
+		members[i].React(panel, "🟢")
+	}
+	s.act(s.Discord.RemoveMember(s.GuildID, members[0].ID))
+	s.Start()
+	for _, member := range members[1:] {
+		s.wantColours(member, "Green")
+	}
+}
+
+func TestAStartCostsNoRequestWithoutReactionPanels(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	s.post("buttons", "any")
+	s.post("menu", "any")
+	s.Stop()
+	for range 50 {
+		_, err := s.Discord.AddGuild(emulator.Guild{Name: "Other"})
+		s.act(err)
+	}
+	started := time.Now()
+	s.Start()
+	for _, request := range s.Discord.Requests() {
+		if request.Received.After(started) && (strings.HasPrefix(request.Path, "/guilds") || strings.HasPrefix(request.Path, "/channels")) {
+			t.Errorf("the start made the request %v", request)
+		}
+	}
+}
+
+func TestAReactionOutlastsAFailingDiscordAndARestart(t *testing.T) {
+	onBoth(t, func(_ *testing.T, s *server) {
+		panel := s.post("reactions", "any")
+		s.ann.React(panel, "🔴")
+		hold := s.Inject(emulator.Fault{Route: routeGuild, Status: 429, RetryAfter: time.Hour, Times: 1})
+		s.ann.NoWait().Unreact(panel, "🔴")
+		<-hold.Struck()
+		s.Restart()
+		s.wantColours(s.ann, "")
+	})
+}
+
+func TestClearedReactionsAreSeededAgain(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("reactions", "any")
+	s.ann.React(panel, "🔴")
+	s.act(s.Discord.ClearReactions(panel.ID(), ""))
+	s.act(s.Discord.ClearReactions(panel.ID(), "🔵"))
+	s.wantReactions(panel, s.Discord.Bot().ID, "🔴 🟢 🔵")
+	s.wantColours(s.ann, "Red")
+}
