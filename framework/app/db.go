@@ -71,12 +71,16 @@ func createTables(ctx context.Context, config host.Config) error {
 }
 
 func copyTables(ctx context.Context, from, to *bun.DB, target host.Config) error {
-	var reported time.Time
+	var (
+		lastLine string
+		lastTime time.Time
+	)
 	prepare := func(ctx context.Context) error { return createTables(ctx, target) }
 	counts, err := dbcopy.Copy(ctx, from, to, prepare, func(table string, done, total int64) {
-		if total > 0 && (done == total || time.Since(reported) >= time.Second) {
-			fmt.Fprintf(os.Stderr, "copying %s: %d of %d rows\n", table, done, total)
-			reported = time.Now()
+		line := fmt.Sprintf("copying %s: %d of %d rows", table, done, total)
+		if total > 0 && line != lastLine && (done == total || time.Since(lastTime) >= time.Second) {
+			fmt.Fprintln(os.Stderr, line)
+			lastLine, lastTime = line, time.Now()
 		}
 	})
 	if err != nil {

@@ -3,6 +3,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/host"
 	"github.com/buttonwood-go/buttonwood/framework/internal/redact"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
 type commandLine struct {
@@ -30,6 +33,8 @@ type commandLine struct {
 const (
 	exitFailure = 1
 	exitUsage   = 2
+	// exitRefused is sysexits.h's EX_CONFIG. It tells a service manager that Discord would refuse a restart too.
+	exitRefused = 78
 )
 
 // Main runs the command line of a bot that consists of the plugins, and exits.
@@ -60,7 +65,11 @@ func execute(p *program, args []string) (status int, err error) {
 	if err != nil {
 		return exitUsage, fmt.Errorf("%w (see --help)", err)
 	}
-	if err := command.Run(p); err != nil {
+	err = command.Run(p)
+	if _, fatal := errors.AsType[*shards.FatalError](err); fatal || errors.Is(err, host.ErrTokenRejected) {
+		return exitRefused, err
+	}
+	if err != nil {
 		return exitFailure, err
 	}
 	return 0, nil

@@ -1,0 +1,52 @@
+package app_test
+
+import (
+	"context"
+	"log"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/buttonwood-go/buttonwood/commands/ping"
+	"github.com/buttonwood-go/buttonwood/commands/spoiler"
+	"github.com/buttonwood-go/buttonwood/framework/app"
+)
+
+// This is all of a bot's main function. Run the program with no arguments to see its commands.
+func ExampleMain() {
+	app.Main(ping.Plugin, spoiler.Plugin)
+}
+
+// A program that has a web server of its own mounts the bot in it.
+func ExampleStart() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	bot, err := app.Start(ctx, ping.Plugin, spoiler.Plugin)
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	mux := http.NewServeMux()
+	mux.Handle("POST /discord", bot.Handler())
+
+	server := &http.Server{Addr: ":8080", Handler: mux, ReadTimeout: 10 * time.Second}
+	served := make(chan error, 1)
+	go func() { served <- server.ListenAndServe() }()
+	select {
+	case <-ctx.Done():
+	case err := <-bot.Failed():
+		log.Print(err)
+	case err := <-served:
+		log.Print(err)
+	}
+
+	grace, cancel := context.WithTimeout(context.Background(), 20*time.Second)
+	defer cancel()
+	_ = server.Shutdown(grace) // first, so that the bot can still answer the requests under way
+	if err := bot.Stop(grace); err != nil {
+		log.Print(err)
+	}
+}

@@ -1,0 +1,1 @@
+CREATE TABLE probe_notes (note TEXT NOT NULL);
