@@ -1,0 +1,55 @@
+// Command discordgo is /ping and /spoiler on discordgo, with payloads in memory.
+package main
+
+import (
+	"log"
+	"os"
+
+	"github.com/bwmarrin/discordgo"
+	goccy "github.com/goccy/go-json"
+	"github.com/google/uuid"
+
+	"github.com/buttonwood-go/buttonwood/bench/internal/peer"
+)
+
+func main() {
+	// These are the only two that this bot's requests are built from.
+	discordgo.EndpointAPI = peer.API() + "/"
+	discordgo.EndpointGateway = discordgo.EndpointAPI + "gateway"
+	if peer.FastJSON() {
+		discordgo.Marshal, discordgo.Unmarshal = goccy.Marshal, goccy.Unmarshal
+	}
+	session, err := discordgo.New("Bot " + os.Getenv("DISCORD_TOKEN"))
+	peer.Check(err)
+	session.Client, session.StateEnabled, session.Compress = peer.HTTPClient(), false, false
+	session.Identify.Intents = discordgo.IntentsNone
+
+	var payloads peer.Payloads
+	session.AddHandler(func(s *discordgo.Session, i *discordgo.InteractionCreate) {
+		message := answer(&payloads, i)
+		message.AllowedMentions = &discordgo.MessageAllowedMentions{Parse: []discordgo.AllowedMentionType{}}
+		response := &discordgo.InteractionResponse{Type: discordgo.InteractionResponseChannelMessageWithSource, Data: message}
+		if err := s.InteractionRespond(i.Interaction, response); err != nil {
+			log.Print(err)
+		}
+	})
+	peer.Check(session.Open())
+	peer.Wait()
+}
+
+func answer(payloads *peer.Payloads, i *discordgo.InteractionCreate) *discordgo.InteractionResponseData {
+	if i.Type == discordgo.InteractionMessageComponent {
+		return &discordgo.InteractionResponseData{Content: payloads.Text(i.MessageComponentData().CustomID), Flags: discordgo.MessageFlagsEphemeral}
+	}
+	data := i.ApplicationCommandData()
+	if data.Name == "ping" {
+		return &discordgo.InteractionResponseData{Content: "Pong!"}
+	}
+	id := uuid.Must(uuid.NewV7()).String()
+	payloads.Put(id, data.Options[0].StringValue())
+	reveal := discordgo.Button{Label: "Reveal", Style: discordgo.PrimaryButton, CustomID: id}
+	return &discordgo.InteractionResponseData{
+		Content:    i.Member.User.Mention() + " posted a spoiler.",
+		Components: []discordgo.MessageComponent{discordgo.ActionsRow{Components: []discordgo.MessageComponent{reveal}}},
+	}
+}

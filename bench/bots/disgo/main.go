@@ -1,0 +1,94 @@
+// Command disgo is /ping and /spoiler on disgo alone. With DATABASE_URL it commits each ID to that SQLite file.
+package main
+
+import (
+	"context"
+	"database/sql"
+	"log"
+	"os"
+	"time"
+
+	"github.com/disgoorg/disgo"
+	"github.com/disgoorg/disgo/bot"
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/events"
+	"github.com/disgoorg/disgo/gateway"
+	"github.com/disgoorg/disgo/httpserver"
+	"github.com/disgoorg/disgo/rest"
+	disgojson "github.com/disgoorg/json/v2"
+	goccy "github.com/goccy/go-json"
+	"github.com/google/uuid"
+	_ "modernc.org/sqlite" // the driver that Buttonwood uses
+
+	"github.com/buttonwood-go/buttonwood/bench/internal/peer"
+)
+
+type spoilers struct {
+	payloads peer.Payloads
+	insert   *sql.Stmt // nil without a database
+}
+
+func main() {
+	if peer.FastJSON() {
+		disgojson.Marshal, disgojson.Unmarshal = goccy.Marshal, goccy.Unmarshal
+	}
+	s := &spoilers{}
+	if path := os.Getenv("DATABASE_URL"); path != "" {
+		s.insert = prepareInsert(path)
+	}
+	transport := bot.WithGatewayConfigOpts(gateway.WithCompression(gateway.CompressionNone))
+	open := (*bot.Client).OpenGateway
+	if addr := os.Getenv("INTERACTIONS_ADDR"); addr != "" {
+		transport = bot.WithHTTPServerConfigOpts(os.Getenv("DISCORD_PUBLIC_KEY"), httpserver.WithAddress(addr), httpserver.WithURL("/interactions"))
+		open = func(client *bot.Client, _ context.Context) error { return client.OpenHTTPServer() }
+	}
+	client, err := disgo.New(os.Getenv("DISCORD_TOKEN"), transport,
+		// Callbacks have no rate limit, and the limiter would keep a bucket for each.
+		bot.WithRestClientConfigOpts(rest.WithURL(peer.API()), rest.WithHTTPClient(peer.HTTPClient()), rest.WithRateLimiter(rest.NewNoopRateLimiter())),
+		bot.WithEventManagerConfigOpts(bot.WithAsyncEventsEnabled()),
+		bot.WithEventListeners(&events.ListenerAdapter{OnApplicationCommandInteraction: s.command, OnComponentInteraction: s.reveal}))
+	peer.Check(err)
+	peer.Check(open(client, context.Background()))
+	peer.Wait()
+}
+
+func prepareInsert(path string) *sql.Stmt {
+	db, err := sql.Open("sqlite", "file:"+path+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
+	peer.Check(err)
+	db.SetMaxOpenConns(1)
+	_, err = db.Exec(`CREATE TABLE component_ids (uuid TEXT NOT NULL PRIMARY KEY, component_id TEXT NOT NULL, last_used TIMESTAMP NOT NULL)`)
+	peer.Check(err)
+	insert, err := db.Prepare(`INSERT INTO component_ids VALUES (?, ?, ?)`)
+	peer.Check(err)
+	return insert
+}
+
+func (s *spoilers) command(e *events.ApplicationCommandInteractionCreate) {
+	data := e.SlashCommandInteractionData()
+	if data.CommandName() == "ping" {
+		report(e.CreateMessage(discord.MessageCreate{Content: "Pong!"}))
+		return
+	}
+	id, text := uuid.Must(uuid.NewV7()).String(), data.String("text")
+	if s.insert != nil {
+		_, err := s.insert.Exec(id, text, time.Now().UTC())
+		peer.Check(err)
+	}
+	s.payloads.Put(id, text)
+	message := discord.MessageCreate{Content: e.User().Mention() + " posted a spoiler.", AllowedMentions: noMentions}
+	report(e.CreateMessage(message.AddActionRow(discord.NewPrimaryButton("Reveal", id))))
+}
+
+func (s *spoilers) reveal(e *events.ComponentInteractionCreate) {
+	report(e.CreateMessage(discord.MessageCreate{
+		Content: s.payloads.Text(e.Data.CustomID()), Flags: discord.MessageFlagEphemeral, AllowedMentions: noMentions,
+	}))
+}
+
+var noMentions = &discord.AllowedMentions{Parse: []discord.AllowedMentionType{}}
+
+func report(err error) {
+	if err != nil {
+		log.Print(err)
+	}
+}
