@@ -25,8 +25,7 @@ func (e *Event) Reply(ctx context.Context, message discord.MessageCreate) error 
 	if e.route.ephemeral {
 		message.Flags |= discord.MessageFlagEphemeral
 	}
-	// A private message can only be edited as @original, which a direct reply would take over.
-	if host := e.in.Message; host != nil && host.Flags.Has(discord.MessageFlagEphemeral) {
+	if e.state.HostNeedsToken() { // a direct reply would take @original over
 		if err := e.Defer(ctx); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ func (s *State) Defer(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	response, next := deferredUpdate, quiet
-	if s.in.Message == nil || s.thinks {
+	if s.in.Message == nil || s.thinks && !s.HostNeedsToken() {
 		response, next = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredCreateMessage}, thinking
 		if s.private {
 			response.Data = discord.MessageCreate{Flags: discord.MessageFlagEphemeral}
@@ -31,8 +31,18 @@ func (s *State) Defer(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	err = s.callback(ctx, body, next)
+	if err = s.callback(ctx, body, next); s.confirms(err) {
+		return false, nil
+	}
 	return err == nil, err
+}
+
+// HostNeedsToken reports whether the message that holds the component can be edited only as @original:
+// it is private, or in a channel that the bot cannot see, as where only the user has installed the app.
+func (s *State) HostNeedsToken() bool {
+	const sees = discord.PermissionViewChannel | discord.PermissionAdministrator
+	host := s.in.Message
+	return host != nil && (host.Flags.Has(discord.MessageFlagEphemeral) || s.in.AppPermissions&sees == 0)
 }
 
 var deferredUpdate = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredUpdateMessage}
@@ -54,6 +64,12 @@ func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error 
 		return err
 	}
 	private := message.Flags.Has(discord.MessageFlagEphemeral)
+	if slowToUpload(message.Files) {
+		s.SetPrivate(private)
+		if _, err := s.Defer(ctx); err != nil {
+			return err
+		}
+	}
 	return s.perform(ctx, func(p phase) (step, error) {
 		message := message
 		switch {
@@ -119,6 +135,9 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 		return ErrNoMessage
 	}
 	edit, err := asEdit(update, host.Flags.Has(discord.MessageFlagEphemeral))
+	if err == nil && slowToUpload(edit.Files) {
+		_, err = s.Defer(ctx)
+	}
 	if err != nil {
 		return err
 	}

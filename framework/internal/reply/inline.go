@@ -45,7 +45,7 @@ func (s *State) acknowledge(ctx context.Context, body *restclient.Body, next pha
 	s.inline.timer = time.AfterFunc(parkLimit, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.unpark(context.WithoutCancel(ctx)) != nil {
+		if s.unpark(ctx) != nil {
 			// The open request is the only way left to deliver what the handler was told had been sent.
 			s.inline.release(body.Bytes)
 			s.enter(next)
@@ -62,7 +62,7 @@ func (s *State) unpark(ctx context.Context) error {
 	}
 	next := s.phase
 	s.phase = fresh
-	return s.callback(ctx, body, next)
+	return s.callback(context.WithoutCancel(ctx), body, next) // its sender was told that it had gone
 }
 
 func (s *State) takeParked() *restclient.Body {

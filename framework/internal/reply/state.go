@@ -136,11 +136,19 @@ func (s *State) sendIn(ctx context.Context, planned phase, next step, body *rest
 		return true, context.Cause(ctx)
 	}
 	err = next.send(body)
-	if planned == fresh && s.unconfirmed != fresh && rest.IsJSONErrorCode(err, codeAlreadyAcknowledged) {
-		s.enter(s.unconfirmed)
+	if planned == fresh && s.confirms(err) {
 		return false, nil
 	}
 	return true, err
+}
+
+// confirms reports whether a callback's error shows that an earlier one landed, and if so enters its phase.
+func (s *State) confirms(err error) bool {
+	landed := s.unconfirmed != fresh && rest.IsJSONErrorCode(err, codeAlreadyAcknowledged)
+	if landed {
+		s.enter(s.unconfirmed)
+	}
+	return landed
 }
 
 // callback sends the first answer. The caller holds the lock.
