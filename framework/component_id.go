@@ -38,6 +38,7 @@ func Within(limit time.Duration) Lifespan { return Lifespan{limited: true, limit
 // Policy is stored with an ID and enforced before its handler runs.
 type Policy struct {
 	// OnlyUser, OnlyUsers and OnlyRoles limit who may use the component. Matching any one of them is enough.
+	// If none is set, anyone may; a list that is empty but not nil is set, and matches nobody.
 	OnlyUser  snowflake.ID
 	OnlyUsers []snowflake.ID
 	OnlyRoles []snowflake.ID
@@ -57,11 +58,12 @@ type ComponentIdGenerator struct {
 	lifespan Lifespan
 }
 
-// With returns a generator whose IDs carry the policy. Call it once for each message.
+// With returns a generator whose IDs carry the policy, in place of any earlier one. Call it once for each message.
 func (g ComponentIdGenerator) With(policy Policy) ComponentIdGenerator {
 	g.lifespan = policy.Lifespan
 	g.policy = componentstore.Policy{Users: numbers(policy.OnlyUsers), Roles: numbers(policy.OnlyRoles), SingleUse: policy.SingleUse}
-	if policy.OnlyUser != 0 {
+	if policy.OnlyUser != 0 || len(g.policy.Users) == 0 && (policy.OnlyUsers != nil || policy.OnlyRoles != nil) {
+		// The store takes empty lists for no limit, and no user has the ID 0.
 		g.policy.Users = append(g.policy.Users, uint64(policy.OnlyUser))
 	}
 	if policy.Lifespan.permanent {
@@ -79,13 +81,19 @@ func (g ComponentIdGenerator) With(policy Policy) ComponentIdGenerator {
 // Generate returns a new custom ID for the payload. It cannot fail: sending the ID waits until it is
 // committed, and fails without sending if it could not be.
 func (g ComponentIdGenerator) Generate(payload Payload) string {
-	return g.generate(payload.Kind(), payload)
+	kind := payload.Kind()
+	if table := g.system.table.Load(); table != nil {
+		switch found := table.components[kind]; {
+		case found == nil:
+			return wiring.Unsendable(fmt.Errorf("no route handles the kind %q", kind))
+		case found.kind == modalRoute:
+			return wiring.Unsendable(fmt.Errorf("%q is a modal; have a Button call OpenModal", kind))
+		}
+	}
+	return g.generate(kind, payload)
 }
 
 func (g ComponentIdGenerator) generate(kind string, state any) string {
-	if table := g.system.table.Load(); table != nil && table.components[kind] == nil {
-		return wiring.Unsendable(fmt.Errorf("no route handles the kind %q", kind))
-	}
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

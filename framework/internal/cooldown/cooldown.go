@@ -63,6 +63,18 @@ func chargeOne(ctx context.Context, tx bun.Tx, now time.Time, w Window) (resetsA
 	return resetsAt, err
 }
 
+// Refund gives back the use that Charge took from every window. One that is left without uses ends.
+func Refund(ctx context.Context, db *bun.DB, windows []Window) error {
+	for _, w := range windows {
+		_, err := db.ExecContext(ctx, `UPDATE command_cooldowns
+			SET uses = uses - 1, resets_at = CASE WHEN uses = 1 THEN 0 ELSE resets_at END WHERE name = ? AND uses > 0`, w.Name)
+		if err != nil {
+			return fmt.Errorf("refund cooldown: %w", err)
+		}
+	}
+	return nil
+}
+
 // Prune deletes the windows that have ended, in batches that keep other writers moving.
 func Prune(ctx context.Context, db *bun.DB, now time.Time) error {
 	const batch = 500
