@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/buttonwood-go/buttonwood/framework/bottest"
+	"github.com/buttonwood-go/buttonwood/internal/dbtest"
+)
+
+func TestAVoteCanBeChanged(t *testing.T) {
+	b := bottest.New(t, plugin)
+	ann := b.User("ann")
+	ann.Slash("poll", bottest.Options{"question": "Tea?", "answers": "yes, yes,"}).WantPrivate().WantContains("two to five")
+	poll := ann.Slash("poll", bottest.Options{"question": "Tea?", "answers": "yes , no"})
+	ann.Click(poll, "yes").WantText("Tea?\nyes: 1\nno: 0")
+	b.Restart()
+	ann.Click(poll, "no").WantText("Tea?\nyes: 0\nno: 1")
+}
+
+func TestAThousandVotesAtOnce(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, url string) {
+		b := bottest.Config{Database: url}.New(t, plugin)
+		poll := b.Owner().Slash("poll", bottest.Options{"question": "Best?", "answers": "red, green, blue"})
+		var voters []*bottest.User
+		for i := range 1000 {
+			voters = append(voters, b.User(fmt.Sprint("voter", i)).NoWait())
+		}
+		for i, voter := range voters {
+			voter.Click(poll, []string{"red", "red", "green", "blue"}[i%4])
+		}
+		b.Settle()
+		poll.WantText("Best?\nred: 500\ngreen: 250\nblue: 250")
+	})
+}
