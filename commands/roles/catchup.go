@@ -46,7 +46,7 @@ func (c *command) compareReactions(ctx context.Context, p *panel, shown []discor
 		if !offered {
 			continue
 		}
-		plain := summary.CountDetails.Normal
+		plain := summary.Count - summary.CountDetails.Burst
 		if summary.Me {
 			seeded[e.Role] = true
 			plain--

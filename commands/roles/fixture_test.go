@@ -25,13 +25,13 @@ const (
 // server is a guild with three harmless roles, a manager and a member.
 type server struct {
 	*bottest.Bot
-	t                *testing.T
+	t                testing.TB
 	db               *bun.DB
 	red, green, blue emulator.Role
 	manager, ann     *bottest.User
 }
 
-func newServer(t *testing.T, config bottest.Config, others ...framework.Plugin) *server {
+func newServer(t testing.TB, config bottest.Config, others ...framework.Plugin) *server {
 	s := &server{t: t}
 	config.Options = fx.Populate(&s.db)
 	s.Bot = config.New(t, append(others, roles.Plugin)...)
