@@ -21,6 +21,16 @@ const (
 // A leader that returns is replaced at once, one that is killed in about four seconds, and one that is frozen in about
 // eight. The context of that one ends as soon as it thaws.
 func (c *Cluster) Lead(ctx context.Context, name string, work func(ctx context.Context)) {
+	c.lead(ctx, name, false, work)
+}
+
+// Keep is Lead for work that is still of use without the database. A leader for whom no rival is waiting goes on when it
+// loses the database. So a rival that starts while it is cut off leads beside it, until it reconnects and gives way.
+func (c *Cluster) Keep(ctx context.Context, name string, work func(ctx context.Context)) {
+	c.lead(ctx, name, true, work)
+}
+
+func (c *Cluster) lead(ctx context.Context, name string, keep bool, work func(context.Context)) {
 	if !c.enter() {
 		return
 	}
@@ -31,7 +41,7 @@ func (c *Cluster) Lead(ctx context.Context, name string, work func(ctx context.C
 
 	var failures outage
 	for {
-		finished, err := c.serveTerm(ctx, name, work)
+		finished, err := c.serveTerm(ctx, name, keep, work)
 		if finished || ctx.Err() != nil || c.open.Err() != nil {
 			return
 		}
@@ -43,7 +53,7 @@ func (c *Cluster) Lead(ctx context.Context, name string, work func(ctx context.C
 }
 
 // serveTerm reports whether work returned of its own accord.
-func (c *Cluster) serveTerm(ctx context.Context, name string, work func(context.Context)) (finished bool, err error) {
+func (c *Cluster) serveTerm(ctx context.Context, name string, keep bool, work func(context.Context)) (finished bool, err error) {
 	ctx, lose := context.WithCancel(ctx)
 	defer lose()
 	claim := &claim{key: c.key("lead", name), wait: true, lost: lose}
@@ -58,6 +68,7 @@ func (c *Cluster) serveTerm(ctx context.Context, name string, work func(context.
 			return false, err
 		}
 		defer resign()
+		claim.kept.Store(keep)
 	}
 	if ctx.Err() == nil {
 		work(ctx)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/internal/database"
@@ -15,6 +16,8 @@ const (
 	heartbeat = 250 * time.Millisecond
 	// maxClaims stays inside PostgreSQL's lock table, which by default has room for 6,400.
 	maxClaims = 5000
+	// ghostTries outlasts a session of our own that the server has not yet found dead, but not takeoverDelay.
+	ghostTries = 8
 )
 
 // claim is one goroutine's interest in an advisory lock.
@@ -23,10 +26,14 @@ type claim struct {
 	wait bool
 	// lost is called if the connection fails while the lock is held. Without it, the lock is taken again.
 	lost func()
+	// kept puts off lost, if no rival was waiting, until another process turns out to hold the lock.
+	kept atomic.Bool
 
 	// These belong to the session's goroutine.
 	state  claimState
 	answer chan<- error
+	alone  bool // no rival was waiting at the last heartbeat
+	misses int  // failed tries since it was orphaned
 }
 
 type claimState int
@@ -210,6 +217,8 @@ func (s *session) planRetries() (steps []step) {
 	for _, c := range s.claims {
 		if next := retryStep(c); next.name != "" {
 			steps = append(steps, next)
+		} else if c.kept.Load() {
+			steps = append(steps, step{"rivals", c})
 		}
 	}
 	return steps
@@ -224,11 +233,16 @@ func (s *session) perform(steps []step) {
 	s.failures.ongoing = false
 	for i, step := range steps {
 		switch c := step.claim; {
+		case step.name == "rivals":
+			c.alone = !holds[i]
 		case holds[i]:
 			s.settle(c, held, nil)
 		case step.leaves():
 			s.settle(c, idle, nil)
 		case c.state == orphaned: // another took it meanwhile
+			if c.misses++; c.lost != nil && c.misses >= ghostTries {
+				c.lost()
+			}
 		case c.wait:
 			c.state, s.claims[c.key] = waiting, c
 		default:
@@ -255,11 +269,11 @@ func (s *session) fail(steps []step, cause error) {
 		switch {
 		case c.state == waiting:
 			s.settle(c, idle, err)
-		case c.lost != nil:
+		case c.lost != nil && !c.alone:
 			c.lost()
 			s.settle(c, idle, err)
-		default:
-			c.state = orphaned
+		case c.state != orphaned:
+			c.state, c.misses = orphaned, 0
 		}
 	}
 	s.conn.close()

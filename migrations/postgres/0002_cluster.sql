@@ -27,10 +27,13 @@ BEGIN
         WHEN 'retry' THEN RETURN CASE WHEN pg_try_advisory_lock(key) THEN pg_advisory_unlock_shared(line) ELSE false END;
         WHEN 'release' THEN done := pg_advisory_unlock(key);
         WHEN 'withdraw' THEN done := pg_advisory_unlock_shared(line);
-        WHEN 'ask' THEN NULL;
+        WHEN 'ask', 'rivals' THEN NULL;
     END CASE;
 
     awaited := CASE WHEN pg_try_advisory_lock(line) THEN NOT pg_advisory_unlock(line) ELSE true END;
+    IF step = 'rivals' THEN
+        RETURN awaited; -- the one step that reports on others
+    END IF;
     IF step <> 'ask' THEN
         IF awaited THEN
             PERFORM pg_notify(channel, sender || ' ' || key);

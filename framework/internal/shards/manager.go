@@ -25,9 +25,9 @@ const standbyAfter = 5 * time.Second
 
 // Cluster coordinates replicas. *cluster.Cluster satisfies it.
 type Cluster interface {
-	// Lead runs fn whenever this process is the only holder of name, until ctx
-	// ends or fn returns by itself.
-	Lead(ctx context.Context, name string, fn func(ctx context.Context))
+	// Keep runs fn whenever this process is the holder of name, until ctx ends
+	// or fn returns by itself. A lone process goes on without its database.
+	Keep(ctx context.Context, name string, fn func(ctx context.Context))
 	// Lock waits until this caller is the only holder of name.
 	Lock(ctx context.Context, name string) (unlock func(), err error)
 }
@@ -173,7 +173,7 @@ func (m *Manager) lead(ctx context.Context, name string, competing *hold, fn fun
 	defer standby.Stop()
 	defer competing.set(false)
 	var failure error
-	m.cfg.Cluster.Lead(ctx, name, func(ctx context.Context) {
+	m.cfg.Cluster.Keep(ctx, name, func(ctx context.Context) {
 		offline := m.readiness.hold()
 		defer offline.set(false)
 		standby.Stop()

@@ -286,7 +286,7 @@ func (l *locks) token(name string) chan struct{} {
 	return token.(chan struct{})
 }
 
-func (l *locks) Lead(ctx context.Context, name string, fn func(context.Context)) {
+func (l *locks) Keep(ctx context.Context, name string, fn func(context.Context)) {
 	for deposed := true; deposed && ctx.Err() == nil; {
 		unlock, err := l.Lock(ctx, name)
 		if err != nil {
