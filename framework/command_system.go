@@ -24,7 +24,6 @@ const (
 	handlerQueue    = 8192
 	listenerWorkers = 1024
 	listenerQueue   = 32768
-	sheddingWorkers = 256
 )
 
 // CommandSystem routes every interaction and event to its handler. A plugin asks for it
@@ -44,7 +43,8 @@ type CommandSystem struct {
 	seen       recentIDs
 	handlers   *workers.Fair
 	listeners  *workers.Ordered
-	shedding   chan struct{}
+	apologies  *workers.Fair
+	stuckHooks stuckRuns
 	background *Background
 	activity   activity.Counter
 
@@ -66,7 +66,6 @@ func NewEngine(services wiring.Services, plugins []Plugin) (wiring.Engine, error
 		},
 		switches: switches.New(services.DB, services.Cluster),
 		disabler: &expiry.Disabler{Store: services.Store, Client: services.Client, Cluster: services.Cluster, Log: services.Log},
-		shedding: make(chan struct{}, sheddingWorkers),
 	}
 	if err := report(checkPlugins(s.plugins)); err != nil {
 		return nil, err
@@ -77,6 +76,7 @@ func NewEngine(services wiring.Services, plugins []Plugin) (wiring.Engine, error
 	}
 	s.config.Store(config)
 	s.handlers = workers.NewFair(workers.FairConfig{Workers: handlerWorkers, Queue: handlerQueue})
+	s.apologies = workers.NewFair(workers.FairConfig{Workers: handlerWorkers, Queue: handlerQueue})
 	s.listeners = workers.NewOrdered(listenerWorkers, listenerQueue)
 	s.handling, s.stopHandling = context.WithCancel(context.Background())
 	s.background = &Background{system: s}

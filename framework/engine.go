@@ -40,7 +40,7 @@ func (e engine) Stop(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), windDown)
 	defer cancel()
 	err := e.background.stop(ctx)
-	if _, waitErr := e.activity.Wait(ctx); waitErr != nil || unfinished != nil {
+	if _, waitErr := e.activity.Wait(ctx); errors.Join(unfinished, waitErr, e.apologies.Close(ctx)) != nil {
 		e.services.Log.Warn("some handlers did not finish in time, and were cancelled")
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
 
 const (
@@ -18,10 +19,13 @@ const (
 	defaultDeferAfter   = 1500 * time.Millisecond
 	autocompleteTimeout = 2 * time.Second
 	lookupTimeout       = 5 * time.Second
+	hookTimeout         = 5 * time.Second
 	lastWordTimeout     = 15 * time.Second
 	defaultTimeout      = 30 * time.Second
 	longestTimeout      = 14 * time.Minute
-	longestReply        = 2000
+	// longestWait is how long an interaction may wait for a worker before it is refused.
+	longestWait  = 30 * time.Second
+	longestReply = 2000
 )
 
 // exchange is the life of one interaction, from receipt to its last answer.
@@ -31,23 +35,34 @@ type exchange struct {
 	record   componentstore.Record
 
 	// deadline makes sure that Discord hears from us in time; watchdog, that the user does.
-	deadline, watchdog *time.Timer
+	deadline *time.Timer
+	watchdog *watchdog
 
 	autoDeferred atomic.Bool
+	dequeued     atomic.Bool
 	ended        atomic.Bool
 }
 
 func (x *exchange) autocomplete() bool { return x.in.Type == discord.InteractionTypeAutocomplete }
 
 // keepDeadline runs when the first answer is due, whether the interaction is being handled or still queued.
+// For one that is queued it runs again, when the wait has been too long.
 func (x *exchange) keepDeadline() {
 	if x.autocomplete() {
 		x.end(errTimedOut) // it cannot be deferred
 		return
 	}
+	left := longestWait - time.Since(x.received)
+	if left <= 0 && !x.dequeued.Swap(true) {
+		x.Shed()
+		return
+	}
+	if !x.dequeued.Load() {
+		x.deadline.Reset(left)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), lastWordTimeout)
 	defer cancel()
-	x.autoDeferred.Store(x.state.Pending())
+	x.autoDeferred.CompareAndSwap(false, x.state.Pending())
 	if _, err := x.state.Defer(ctx); err != nil {
 		x.system.services.Log.Warn("could not defer an interaction", "interaction", x.in.ID, "error", err)
 	}
@@ -55,43 +70,50 @@ func (x *exchange) keepDeadline() {
 
 // Shed answers an interaction for which there is no room.
 func (x *exchange) Shed() {
-	select {
-	case x.system.shedding <- struct{}{}:
-		go func() {
-			defer func() { <-x.system.shedding }()
-			x.end(x.refuse("busy").as(wiring.Shed))
-		}()
-	default:
-		// Even apologies have a bound. Discord tells the user that the bot did not respond.
-		if x.ended.CompareAndSwap(false, true) {
-			x.deadline.Stop()
-			x.close(wiring.Trace{Outcome: wiring.Shed})
-		}
+	x.system.apologies.Submit(uint64(x.in.GuildID), uint64(x.in.User.ID), apology{x})
+}
+
+// apology is the task of telling a user that the bot is too busy.
+type apology struct{ x *exchange }
+
+func (a apology) Run(workers.Seat) { a.x.end(a.x.refuse("busy").as(wiring.Shed)) }
+
+// Shed says nothing, for even apologies have a bound. Discord tells the user that the bot did not respond.
+func (a apology) Shed() {
+	if x := a.x; x.ended.CompareAndSwap(false, true) {
+		x.deadline.Stop()
+		go x.close(wiring.Trace{Outcome: wiring.Shed}) // it waits for a defer that is under way
 	}
 }
 
 // Run handles the interaction on a worker.
-func (x *exchange) Run() {
-	if !x.ended.Load() {
-		x.end(x.handle())
+func (x *exchange) Run(seat workers.Seat) {
+	if !x.dequeued.Swap(true) && !x.ended.Load() {
+		x.end(x.handle(seat))
 	}
 }
 
-func (x *exchange) handle() error {
+func (x *exchange) handle(seat workers.Seat) error {
 	ctx, cancel := context.WithCancelCause(x.system.handling)
 	defer cancel(nil)
 	if err := contain(func() error { return x.resolve(ctx) }); err != nil {
 		return err
 	}
-	limit, middleware := x.route.timeout, x.route.middleware
+	limit, middleware, stuck := x.route.timeout, x.route.middleware, &x.route.stuck
 	if x.autocomplete() {
-		limit, middleware = autocompleteTimeout-time.Since(x.received), nil
+		limit, middleware, stuck = autocompleteTimeout-time.Since(x.received), nil, &x.route.stuckSuggesting
 	}
-	x.watchdog = time.AfterFunc(limit, func() {
+	if stuck.tooMany() {
+		return errStuck
+	}
+	x.watchdog = watch(limit, stuck, func() {
 		cancel(errTimedOut)
 		x.end(errTimedOut)
+	}, func() {
+		x.system.noteAbandoned(x.route.name)
+		seat.Abandon()
 	})
-	defer x.watchdog.Stop()
+	defer x.watchdog.stop()
 	err := x.through(ctx, middleware)
 	if err != nil && errors.Is(context.Cause(ctx), errTimedOut) {
 		return errTimedOut
@@ -126,6 +148,10 @@ func (x *exchange) resolveComponent(ctx context.Context) error {
 	}
 	found := x.system.table.Load().components[record.Kind]
 	if found == nil || !found.takes(x.in) {
+		if found != nil {
+			x.system.services.Log.Warn("a component's kind has a route for another sort of component; "+
+				"a button needs Button, and a menu Select", "kind", record.Kind)
+		}
 		return x.refuse("unknown_component").as(wiring.Unknown)
 	}
 	x.record, x.route = record, found
@@ -158,6 +184,7 @@ func (x *exchange) guarded(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		x.watchdog.hold(unlock)
 		defer unlock()
 	}
 	for _, runs := range x.route.runs {
@@ -165,6 +192,7 @@ func (x *exchange) guarded(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		x.watchdog.hold(unlock)
 		defer unlock()
 	}
 	if err := x.chargeCooldowns(ctx); err != nil {
@@ -172,10 +200,11 @@ func (x *exchange) guarded(ctx context.Context) error {
 	}
 	if x.record.SingleUse {
 		if err := x.system.services.Store.Claim(ctx, x.record.UUID); err != nil {
+			x.refundCooldowns(ctx)
 			return x.explainID(err)
 		}
 	}
-	return handle(ctx)
+	return handle(x.watchdog.announce(ctx))
 }
 
 // end has the last word, once: the handler's return and its watchdog may both get here.
@@ -192,16 +221,19 @@ func (x *exchange) end(err error) {
 }
 
 func (x *exchange) lastWord(err error) wiring.Trace {
-	ctx, cancel := context.WithTimeout(context.Background(), lastWordTimeout)
-	defer cancel()
 	trace := wiring.Trace{Outcome: wiring.OK}
 	var message string
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		message, trace.Outcome = refusal.Message, cmp.Or(refusal.outcome, wiring.Refused)
+		if refusal.blank() {
+			message = x.T("framework.refused")
+		}
 	} else if err != nil {
 		trace.Outcome, trace.Err = faultOutcome(err), err
-		message = x.apologise(ctx, err, trace.Outcome)
+		message = x.apologise(err, trace.Outcome)
 	}
+	ctx, cancel := context.WithTimeout(context.Background(), lastWordTimeout)
+	defer cancel()
 	if err := x.answerWith(ctx, message); err != nil {
 		x.system.services.Log.Warn("could not answer an interaction", "route", x.route.name, "error", err)
 	}

@@ -5,7 +5,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"runtime/debug"
+	"strings"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
@@ -21,6 +23,8 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string { return r.Message }
+
+func (r *Refusal) blank() bool { return strings.TrimSpace(r.Message) == "" }
 
 // Refuse returns an error that ends a handler, a check or middleware with a private message for the user.
 func Refuse(message string) error { return &Refusal{Message: message} }
@@ -61,10 +65,11 @@ func faultOutcome(err error) wiring.Outcome {
 	if _, panicked := errors.AsType[*panicError](err); panicked {
 		return wiring.Panicked
 	}
+	_, network := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(err, errTimedOut):
 		return wiring.TimedOut
-	case errors.Is(err, context.Canceled), database.Unavailable(err), restclient.Transient(err):
+	case network, errors.Is(err, context.Canceled), errors.Is(err, errStuck), database.Outage(err), restclient.Transient(err):
 		return wiring.Unavailable
 	}
 	return wiring.Failed
@@ -90,7 +95,7 @@ func (i *Interaction) explainID(err error) error {
 }
 
 // apologise logs a fault under a fresh reference, tells the hooks, and returns what to say to the user.
-func (x *exchange) apologise(ctx context.Context, err error, outcome wiring.Outcome) string {
+func (x *exchange) apologise(err error, outcome wiring.Outcome) string {
 	i := &x.Interaction
 	failure := Failure{Err: err, Reference: rand.Text()[:8]}
 	log := x.system.services.Log.With("reference", failure.Reference, "route", i.route.name, "guild", x.in.GuildID, "user", x.in.User.ID)
@@ -100,15 +105,31 @@ func (x *exchange) apologise(ctx context.Context, err error, outcome wiring.Outc
 		key = "framework.failed"
 	}
 	message := i.T(key, Args{"Reference": failure.Reference})
-	for _, hook := range x.system.table.Load().errorHooks {
-		verdict := contain(func() error { return hook(ctx, i, failure) })
-		if refusal, ok := errors.AsType[*Refusal](verdict); ok {
-			message = refusal.Message
-		} else if verdict != nil && !errors.Is(verdict, err) {
-			log.Error("error hook failed", "error", verdict)
-		}
+	hooks, stuck := x.system.table.Load().errorHooks, &x.system.stuckHooks
+	if len(hooks) == 0 || stuck.tooMany() {
+		return message
 	}
-	return message
+	// The hooks get a goroutine of their own, so that the user is answered even if one hangs.
+	verdicts := make(chan string, 2)
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), hookTimeout)
+		defer cancel()
+		defer watch(hookTimeout, stuck, cancel, func() {
+			x.system.noteAbandoned("OnError")
+			verdicts <- message
+		}).stop()
+		reworded := message
+		defer func() { verdicts <- reworded }()
+		for _, hook := range hooks {
+			verdict := contain(func() error { return hook(ctx, i, failure) })
+			if refusal, ok := errors.AsType[*Refusal](verdict); ok && !refusal.blank() {
+				reworded = refusal.Message
+			} else if verdict != nil && !errors.Is(verdict, err) {
+				log.Error("error hook failed", "error", verdict)
+			}
+		}
+	}()
+	return <-verdicts
 }
 
 // reportUnattended logs the fault of a listener or a background task, which has no user to tell.

@@ -64,8 +64,9 @@ func (r Route) OneAtATime() Route {
 
 // takeTurn waits for the message's other handlers. The wait is not held against the handler's time.
 func (x *exchange) takeTurn(ctx context.Context) (unlock func(), err error) {
-	x.watchdog.Reset(longestTimeout - x.route.timeout)
-	defer x.watchdog.Reset(x.route.timeout)
+	left := func() time.Duration { return longestTimeout - time.Since(x.received) }
+	x.watchdog.reset(left())
+	defer func() { x.watchdog.reset(min(x.route.timeout, left())) }()
 	return x.system.services.Cluster.Lock(ctx, expiry.MessageLock(x.in.Message.ID))
 }
 
@@ -84,13 +85,23 @@ func (x *exchange) chargeCooldowns(ctx context.Context) error {
 	if len(x.route.cooldowns) == 0 {
 		return nil
 	}
-	var windows []cooldown.Window
-	for _, l := range x.route.cooldowns {
-		windows = append(windows, cooldown.Window{Name: l.key(&x.Interaction), Uses: l.count, Period: l.period})
-	}
-	retryAt, err := cooldown.Charge(ctx, x.system.services.DB, x.system.services.Now(), windows)
+	retryAt, err := cooldown.Charge(ctx, x.system.services.DB, x.system.services.Now(), x.windows())
 	if err != nil || retryAt.IsZero() {
 		return err
 	}
 	return x.refuse("cooldown", Args{"When": discord.FormattedTimestampMention(retryAt.Unix()+1, discord.TimestampStyleRelative)})
+}
+
+func (x *exchange) windows() (windows []cooldown.Window) {
+	for _, l := range x.route.cooldowns {
+		windows = append(windows, cooldown.Window{Name: l.key(&x.Interaction), Uses: l.count, Period: l.period})
+	}
+	return windows
+}
+
+// refundCooldowns undoes the charge for a handler that is not going to run after all.
+func (x *exchange) refundCooldowns(ctx context.Context) {
+	if err := cooldown.Refund(ctx, x.system.services.DB, x.windows()); err != nil {
+		x.system.services.Log.Warn("a cooldown stays charged for a refused click", "route", x.route.name, "error", err)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
 	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
 
 // On listens to a gateway event, such as gateway.EventMessageReactionAdd, whose intent the plugin must declare.
@@ -85,7 +86,8 @@ func (s *CommandSystem) notifyListeners(event gateway.EventType, data []byte) {
 			guild, key snowflake.ID
 		}
 		s.activity.Begin()
-		if !s.listeners.Submit(maphash.Comparable(orderSeed, lane{listener.plugin, guild, key}), func() { s.runListener(listener, data) }) {
+		run := func(seat workers.Seat) { s.runListener(listener, data, seat) }
+		if !s.listeners.Submit(maphash.Comparable(orderSeed, lane{listener.plugin, guild, key}), run) {
 			s.services.Log.Warn("dropped an event, because the listeners are too far behind", "route", listener.name)
 			s.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Shed})
 			s.activity.End()
@@ -93,10 +95,25 @@ func (s *CommandSystem) notifyListeners(event gateway.EventType, data []byte) {
 	}
 }
 
-func (s *CommandSystem) runListener(listener *route, data []byte) {
-	defer s.activity.End()
+func (s *CommandSystem) runListener(listener *route, data []byte, seat workers.Seat) {
+	if listener.stuck.tooMany() {
+		s.reportUnattended(listener.name, errStuck)
+		s.activity.End()
+		return
+	}
 	ctx, cancel := context.WithTimeout(s.handling, listener.timeout)
 	defer cancel()
+	watchdog := watch(listener.timeout, &listener.stuck, func() {}, func() {
+		s.noteAbandoned(listener.name)
+		s.trace(wiring.Trace{Route: listener.name, Outcome: wiring.TimedOut, Err: errTimedOut})
+		seat.Abandon()
+		s.activity.End()
+	})
+	defer func() {
+		if late := watchdog.stop(); !late {
+			s.activity.End()
+		}
+	}()
 	switch err := contain(func() error { return listener.listen(ctx, data) }); err.(type) { //nolint:errorlint // it is never wrapped
 	case nil:
 		s.trace(wiring.Trace{Route: listener.name, Outcome: wiring.OK})

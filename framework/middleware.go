@@ -28,7 +28,7 @@ type Failure struct {
 }
 
 // ErrorHook learns of a failure before the user does. If it returns an error from [Refuse],
-// the user sees that instead of the usual apology.
+// the user sees that instead of the usual apology. The hooks have five seconds between them.
 type ErrorHook func(ctx context.Context, i *Interaction, failure Failure) error
 
 // OnError calls hook for every failed interaction of every plugin's routes.

@@ -125,6 +125,7 @@ func (r Route) Ephemeral() Route {
 
 // Thinking shows a slow component's user that the bot is thinking, as a slow command does, until the first reply.
 // Otherwise a deferred click shows nothing, which invites another. It suits handlers that reply rather than Update.
+// It does nothing on a private message or in a channel that the bot cannot see, where it would rule out Update.
 func (r Route) Thinking() Route {
 	r.d.thinking = true
 	return r.forInteractions("Thinking")
@@ -132,6 +133,9 @@ func (r Route) Thinking() Route {
 
 // Timeout replaces the 30 seconds after which the handler's context ends and the user is told to try again.
 // Discord accepts answers for 15 minutes, so an interaction's limit is 14.
+//
+// A handler that has not returned a second later loses its worker and its locks, and the next one may start.
+// While 256 of a route's are stuck like that, the route is refused.
 func (r Route) Timeout(limit time.Duration) Route {
 	r.d.timeout = limit
 	return r.mistakeIf(limit <= 0 || limit > longestTimeout && r.d.kind != listenerRoute, "Timeout is %s; it must be above zero and at most %s", limit, longestTimeout)

@@ -14,6 +14,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
 
 type manyCommands struct {
@@ -53,7 +54,7 @@ func BenchmarkRouting(b *testing.B) {
 			for b.Loop() {
 				in.ID++
 				x := built.(engine).admit(in)
-				if err := x.handle(); err != nil {
+				if err := x.handle(workers.Seat{}); err != nil {
 					b.Fatal(err)
 				}
 			}

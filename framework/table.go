@@ -21,6 +21,9 @@ import (
 type route struct {
 	declaration
 	plugin *Plugin
+
+	// Autocomplete is counted apart, so that it cannot take its command down.
+	stuck, stuckSuggesting stuckRuns
 }
 
 // noRoute stands in until an interaction's route is known.
@@ -90,7 +93,7 @@ func (b *tableBuilder) add(plugin *Plugin, declared Route) {
 	inherited := rules{middleware: plugin.Middleware}
 	switch d := declared.d; {
 	case d.kind.command():
-		b.topLevel = append(b.topLevel, &route{d, plugin})
+		b.topLevel = append(b.topLevel, &route{declaration: d, plugin: plugin})
 		b.addCommand(plugin, d, nil, inherited, d.listing)
 	case d.kind.component():
 		b.addComponent(b.place(plugin, d, d.name, inherited))
@@ -106,7 +109,7 @@ func (b *tableBuilder) add(plugin *Plugin, declared Route) {
 }
 
 func (b *tableBuilder) place(plugin *Plugin, d declaration, name string, inherited rules) *route {
-	r := &route{d, plugin}
+	r := &route{declaration: d, plugin: plugin}
 	r.name, r.rules = name, inherited.and(d.rules, name)
 	b.all = append(b.all, r)
 	b.mistake(r, d.mistakes...)

@@ -17,6 +17,12 @@ import (
 // Unavailable reports whether an error from the database means "try again" rather than a bug:
 // it was busy, full, out of reach or too slow.
 func Unavailable(err error) bool {
+	_, network := errors.AsType[*net.OpError](err)
+	return network || cutShort(err) || Outage(err)
+}
+
+// Outage is Unavailable for an error that may not be the database's at all, so that a bare io.EOF proves nothing.
+func Outage(err error) bool {
 	switch sqliteCode(err) {
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_NOMEM,
 		sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_INTERRUPT:
@@ -33,16 +39,15 @@ func Unavailable(err error) bool {
 			return true
 		}
 	}
-	_, network := errors.AsType[*net.OpError](err)
-	return network
+	return false
 }
+
+func cutShort(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
 // ErrUnavailable makes an error that wraps it count as Unavailable.
 var ErrUnavailable = errors.New("the database is unavailable")
 
-var transientErrors = []error{
-	ErrUnavailable, context.DeadlineExceeded, driver.ErrBadConn, sql.ErrConnDone, io.EOF, io.ErrUnexpectedEOF,
-}
+var transientErrors = []error{ErrUnavailable, context.DeadlineExceeded, driver.ErrBadConn, sql.ErrConnDone}
 
 // transientStates are prefixes of SQLSTATE codes.
 var transientStates = []string{

@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"database/sql/driver"
+	"fmt"
 	"net"
 	"sync/atomic"
 	"time"
@@ -69,7 +70,7 @@ func (s *socket) watch(ctx context.Context) (stop func()) {
 	}
 }
 
-// explain reports a failure that ctx caused as ctx's.
+// explain reports a failure that ctx caused as ctx's, and marks one that a lost connection caused.
 func (s *socket) explain(ctx context.Context, err error) error {
 	if err == nil || postgresState(err) != "" {
 		return err
@@ -79,6 +80,9 @@ func (s *socket) explain(ctx context.Context, err error) error {
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if s.broken.Load() {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	return err
 }

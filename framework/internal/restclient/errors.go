@@ -20,7 +20,8 @@ func Transient(err error) bool {
 	if status := statusOf(err); status != 0 {
 		return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 	}
-	_, network := errors.AsType[*url.Error](err)
+	failure, ok := errors.AsType[*url.Error](err)
+	network := ok && failure.Op != "parse" // url.Parse returns the same type
 	return errors.Is(err, context.DeadlineExceeded) || network && !errors.Is(err, context.Canceled)
 }
 

@@ -16,8 +16,8 @@ const idleLimit = 30 * time.Second
 
 // A job is a task that a schedule has released to run.
 type job interface {
-	run()
-	// finish tells the schedule that run has returned. The crew's lock is held.
+	run(Seat)
+	// finish tells the schedule that run has returned or been abandoned. The crew's lock is held.
 	finish()
 }
 
@@ -52,26 +52,45 @@ func (c *crew) fill() {
 	}
 }
 
+// A Seat is the place of one running task in its pool.
+type Seat struct {
+	crew *crew
+	job  job
+	// retired counts the jobs that the goroutine is done with, and turn is what it was when this one began.
+	retired *uint64
+	turn    uint64
+}
+
+// Abandon has the pool go on as if the task had returned, unless it has. The
+// task keeps its goroutine, so the caller must bound how many it abandons.
+func (s Seat) Abandon() { s.crew.finish(s, nil) }
+
 func (c *crew) work(j job) {
+	seat := Seat{crew: c, job: j, retired: new(uint64)}
 	defer func() {
-		if j != nil { // the job called runtime.Goexit, as a failing test does
-			c.finish(j, nil)
+		if seat.job != nil { // perhaps it called runtime.Goexit, as a failing test does
+			seat.Abandon()
 		}
 	}()
-	inbox := make(chan job, 1)
-	for j != nil {
-		j.run()
-		c.finish(j, inbox)
-		j = <-inbox
+	for inbox := make(chan job, 1); seat.job != nil; seat.job = <-inbox {
+		seat.job.run(seat)
+		if !c.finish(seat, inbox) {
+			return
+		}
+		seat.turn++
 	}
 }
 
-// finish retires j and makes its goroutine, unless inbox is nil, the first in
-// line for the next job.
-func (c *crew) finish(j job, inbox chan job) {
+// finish retires a job and makes its goroutine, unless inbox is nil, the first
+// in line for the next. It reports false if the job was already retired.
+func (c *crew) finish(seat Seat, inbox chan job) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	j.finish()
+	if *seat.retired != seat.turn {
+		return false
+	}
+	*seat.retired++
+	seat.job.finish()
 	c.busy--
 	if inbox != nil {
 		c.idle = append(c.idle, inbox)
@@ -82,6 +101,7 @@ func (c *crew) finish(j job, inbox chan job) {
 	} else if c.reaper == nil {
 		c.scheduleReap()
 	}
+	return true
 }
 
 func (c *crew) scheduleReap() {

@@ -8,7 +8,7 @@ import (
 // A Task is work for a [Fair] pool, which calls exactly one of its methods.
 type Task interface {
 	// Run does the work, on one of the pool's goroutines.
-	Run()
+	Run(Seat)
 	// Shed says that the work will not be done. It is called from Submit,
 	// possibly that of another task, or from Close, and must not block.
 	Shed()

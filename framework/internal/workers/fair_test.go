@@ -37,7 +37,12 @@ type task struct {
 	release     chan struct{}
 }
 
-func (t *task) Run()  { t.calls.Add(1); t.state.Store(running); <-t.release; t.state.Store(finished) }
+func (t *task) Run(workers.Seat) {
+	t.calls.Add(1)
+	t.state.Store(running)
+	<-t.release
+	t.state.Store(finished)
+}
 func (t *task) Shed() { t.calls.Add(1); t.state.Store(shed) }
 
 // A rig is a pool inside a synctest bubble. Its methods return once the pool has settled.
@@ -202,8 +207,8 @@ func TestFairCloseWaitsForTheQueueUntilTheDeadline(t *testing.T) {
 
 type taskFunc func()
 
-func (f taskFunc) Run()  { f() }
-func (f taskFunc) Shed() { panic("shed") }
+func (f taskFunc) Run(workers.Seat) { f() }
+func (f taskFunc) Shed()            { panic("shed") }
 
 // The bubble fails the test if a goroutine outlives it, and the pool is never closed.
 func TestIdleGoroutinesExit(t *testing.T) {

@@ -17,8 +17,8 @@ type Ordered struct {
 type strand struct {
 	pool    *Ordered
 	key     uint64
-	current func()
-	waiting []func()
+	current func(Seat)
+	waiting []func(Seat)
 	turn    turn[*strand]
 }
 
@@ -33,7 +33,7 @@ func NewOrdered(workers, queue int) *Ordered {
 
 // Submit arranges for fn to run after the key's earlier functions. It never
 // blocks, and reports false if there is no room or the pool is closed.
-func (o *Ordered) Submit(key uint64, fn func()) bool {
+func (o *Ordered) Submit(key uint64, fn func(Seat)) bool {
 	o.crew.mu.Lock()
 	defer o.crew.mu.Unlock()
 	s := o.strands[key]
@@ -86,7 +86,7 @@ func (o *Ordered) next() job {
 	return s
 }
 
-func (s *strand) run() { s.current() }
+func (s *strand) run(seat Seat) { s.current(seat) }
 
 func (s *strand) finish() {
 	s.current = nil

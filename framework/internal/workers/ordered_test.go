@@ -18,7 +18,7 @@ func TestOrderedKeepsEachKeyInOrder(t *testing.T) {
 	var seen [keys][]int
 	for i := range each {
 		for key := range uint64(keys) {
-			if !pool.Submit(key, func() { seen[key] = append(seen[key], i) }) {
+			if !pool.Submit(key, func(workers.Seat) { seen[key] = append(seen[key], i) }) {
 				t.Fatal("refused a function with room to spare")
 			}
 		}
@@ -31,7 +31,7 @@ func TestOrderedKeepsEachKeyInOrder(t *testing.T) {
 			t.Errorf("key %d ran %v", key, order)
 		}
 	}
-	if pool.Submit(0, func() {}) {
+	if pool.Submit(0, func(workers.Seat) {}) {
 		t.Error("a closed pool took a function")
 	}
 }
@@ -41,7 +41,7 @@ func TestOrderedStuckKeyLeavesRoomForOthers(t *testing.T) {
 		pool := workers.NewOrdered(2, 8)
 		release := make(chan struct{})
 		fill := func(key uint64) (accepted int) {
-			for pool.Submit(key, func() { <-release }) {
+			for pool.Submit(key, func(workers.Seat) { <-release }) {
 				accepted++
 			}
 			return accepted
@@ -50,7 +50,7 @@ func TestOrderedStuckKeyLeavesRoomForOthers(t *testing.T) {
 			t.Errorf("the first key got %d in, want one running and six waiting", n)
 		}
 		ran := false
-		pool.Submit(2, func() { ran = true })
+		pool.Submit(2, func(workers.Seat) { ran = true })
 		synctest.Wait()
 		if !ran {
 			t.Error("the stuck key held another back")
@@ -70,7 +70,7 @@ func TestOrderedCloseDropsWhatHasNotStartedByTheDeadline(t *testing.T) {
 		pool := workers.NewOrdered(1, 8)
 		var ran atomic.Int32
 		for _, key := range []uint64{1, 1, 2} {
-			pool.Submit(key, func() { <-time.After(time.Minute); ran.Add(1) })
+			pool.Submit(key, func(workers.Seat) { <-time.After(time.Minute); ran.Add(1) })
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
@@ -79,6 +79,37 @@ func TestOrderedCloseDropsWhatHasNotStartedByTheDeadline(t *testing.T) {
 		}
 		if err := pool.Close(t.Context()); err != nil || ran.Load() != 1 {
 			t.Errorf("second Close = %v after %d ran, want 1", err, ran.Load())
+		}
+	})
+}
+
+func TestAbandoningFreesTheWorkerAndTheKeyOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pool := workers.NewOrdered(1, 8)
+		seats, release := make(chan workers.Seat, 4), make(chan struct{})
+		for range 4 {
+			pool.Submit(1, func(seat workers.Seat) { seats <- seat; <-release })
+		}
+		wantWaiting := func(want int) {
+			t.Helper()
+			if synctest.Wait(); pool.Depth() != want {
+				t.Errorf("%d are waiting, want %d", pool.Depth(), want)
+			}
+		}
+		first := <-seats
+		first.Abandon()
+		first.Abandon()
+		wantWaiting(2)
+		release <- struct{}{} // the abandoned one returns
+		wantWaiting(2)
+		second := <-seats
+		release <- struct{}{}
+		wantWaiting(1)
+		second.Abandon() // too late, and its goroutine has another job by now
+		wantWaiting(1)
+		close(release)
+		if err := pool.Close(t.Context()); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -177,7 +177,7 @@ type grant struct {
 	task     Task
 }
 
-func (g *grant) run() { g.task.Run() }
+func (g *grant) run(seat Seat) { g.task.Run(seat) }
 
 func (g *grant) finish() {
 	s, u := g.schedule, g.user
