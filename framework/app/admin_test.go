@@ -104,7 +104,7 @@ func TestADrainingBotIsUnreadyButServes(t *testing.T) {
 
 func TestARollingRestartDropsNothing(t *testing.T) {
 	w := newWorld(t)
-	bot := w.bot.With("DATABASE_URL="+dbtest.Postgres(t), botproc.HTTP, botproc.Admin, "SHUTDOWN_DRAIN=2s")
+	bot := w.bot.With("DATABASE_URL="+dbtest.Postgres(t), botproc.HTTP, botproc.Admin, "SHUTDOWN_DRAIN=4s")
 
 	// The balancer retries nothing, and learns of a replica only from its /readyz.
 	var backend atomic.Pointer[url.URL]

@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func TestDoctorBeforeTheFirstStart(t *testing.T) {
 		t.Errorf("left behind: %v", left)
 	}
 	for _, request := range w.discord.Requests() {
-		if request.Method != "GET" {
+		if request.Method != http.MethodGet {
 			t.Errorf("the doctor sent %s", request)
 		}
 	}

@@ -31,7 +31,7 @@ func (runCommand) Run(ctx context.Context, p *program) error {
 	bot, err := host.Start(ctx, config)
 	if err != nil {
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // being told to stop is no failure
+			return nil // being told to stop is no failure
 		}
 		return err
 	}

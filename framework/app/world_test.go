@@ -104,17 +104,11 @@ func (w *world) waitForGateway() {
 	w.wait(func() bool { return len(w.discord.Sessions()) > 0 })
 }
 
-func (w *world) waitForMessage(text string) (found emulator.Message) {
+func (w *world) waitForMessage(text string) {
 	w.Helper()
 	w.wait(func() bool {
-		messages := w.discord.Messages(0, w.owner.ChannelID)
-		i := slices.IndexFunc(messages, func(m emulator.Message) bool { return m.Content == text })
-		if i >= 0 {
-			found = messages[i]
-		}
-		return i >= 0
+		return slices.ContainsFunc(w.discord.Messages(0, w.owner.ChannelID), func(m emulator.Message) bool { return m.Content == text })
 	})
-	return found
 }
 
 func (w *world) answer(interaction *emulator.Interaction, err error) emulator.Message {

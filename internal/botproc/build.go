@@ -34,7 +34,7 @@ func build(tb testing.TB, pkg string) string {
 		tb.Fatal("call botproc.Main from TestMain")
 	}
 	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) {
-		dir, err := os.MkdirTemp(binaries, "")
+		dir, err := os.MkdirTemp(binaries, "") //nolint:usetesting // the binary outlives this test
 		if err != nil {
 			return "", err
 		}
