@@ -13,6 +13,7 @@ func TestEveryShownButtonSurvivesSIGKILL(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, url string) {
 		t.Parallel()
 		w := newWorld(t, botproc.Sample, url)
+		w.bot = w.bot.With("SHARD_COUNT=1") // or each start would first wait its turn at choosing the count
 		const kills, users = 6, 8
 		var spoilers []spoiler
 		for kill := range kills {

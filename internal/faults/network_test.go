@@ -80,12 +80,14 @@ func (c *cable) mend() {
 }
 
 // balancer spreads interactions over the replicas whose /readyz last said 200. It never retries one.
+// If a stalled machine has left none ready, it uses the newest.
 type balancer struct {
 	w *world
 
-	mu    sync.Mutex
-	ready map[*url.URL]bool
-	turn  int
+	mu     sync.Mutex
+	ready  map[*url.URL]bool
+	newest *url.URL
+	turn   int
 }
 
 func (w *world) newBalancer() *balancer {
@@ -99,6 +101,7 @@ func (w *world) newBalancer() *balancer {
 func (b *balancer) pick(r *httputil.ProxyRequest) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	r.Out.URL = new(*b.newest)
 	if ready := slices.Collect(maps.Keys(b.ready)); len(ready) > 0 {
 		b.turn++
 		r.Out.URL = new(*ready[b.turn%len(ready)])
@@ -121,6 +124,9 @@ func (b *balancer) add() *botproc.Process {
 		return b.ready[target]
 	}
 	b.w.until("a replica to be ready", poll)
+	b.mu.Lock()
+	b.newest = target
+	b.mu.Unlock()
 	go func() {
 		for {
 			select {

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
-	"github.com/buttonwood-go/buttonwood/internal/botproc"
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
 
@@ -30,10 +29,8 @@ func TestOverloadIsShedAndStarvesNobody(t *testing.T) {
 	w.until("the user's share to be taken", func() bool { return stalled(p, "work") == userWorkers })
 	neighbour.run("motto").want("old")
 
-	offer(allWorkers*12-len(flood), w.ann, w.addUser(w.guild), w.addUser(w.guild), w.addUser(w.guild))
-	if running := stalled(p, "work"); running != guildWorkers {
-		t.Errorf("the guild holds %d workers, want %d", running, guildWorkers)
-	}
+	offer(11*allWorkers-len(flood), w.ann, w.addUser(w.guild), w.addUser(w.guild), w.addUser(w.guild))
+	w.until("the guild's share to be taken", func() bool { return stalled(p, "work") == guildWorkers })
 	for _, a := range flood {
 		w.check(a.Wait(t.Context()))
 	}
@@ -42,9 +39,9 @@ func TestOverloadIsShedAndStarvesNobody(t *testing.T) {
 		waiting := slices.DeleteFunc(slices.Clone(flood), func(a act) bool { _, ok := a.shown(); return ok })
 		return len(flood)-len(waiting) >= excess
 	})
-	resident := w.metric(p, "go_memstats_sys_bytes") / (1 << 20)
-	if resident > 512 {
-		t.Errorf("the process has taken %.0f MiB", resident)
+	mebibytes := w.metric(p, "go_memstats_sys_bytes") / (1 << 20)
+	if mebibytes > 512 {
+		t.Errorf("the process has taken %.0f MiB", mebibytes)
 	}
 
 	stranger.run("release").want("released")
@@ -59,24 +56,21 @@ func TestOverloadIsShedAndStarvesNobody(t *testing.T) {
 	if served < guildWorkers {
 		t.Errorf("%d were served, but %d had begun", served, guildWorkers)
 	}
-	t.Logf("of %d offered, %d were served and the rest refused, in %.0f MiB", len(flood), served, resident)
+	t.Logf("of %d offered, %d were served and the rest refused, in %.0f MiB", len(flood), served, mebibytes)
 	w.ann.run("work").want("released")
 }
 
 func TestOneBusyGuildIsNotRefusedBelowTheLimit(t *testing.T) {
-	w := newWorldWith(t, botproc.Sample, dbtest.SQLite(t), emulator.Config{SkipOpenAPI: true})
-	w.overGateway()
-	var burst []spoiler
+	w := newWorldWith(t, probeBot, dbtest.SQLite(t), emulator.Config{SkipOpenAPI: true})
+	p := w.overGateway()
+	var burst []act
 	for range 4 {
-		member := w.addUser(w.guild)
-		for range allWorkers / 2 {
-			burst = append(burst, member.spoil())
-		}
+		burst = append(burst, w.addUser(w.guild).runMany(userWorkers*3/2, "work")...)
 	}
-	for _, s := range burst {
-		if answer := s.answer(); button(answer) == "" {
-			t.Fatalf("/spoiler answered %q", answer.Content)
-		}
+	w.until("the guild's share to be taken", func() bool { return stalled(p, "work") == guildWorkers })
+	w.addUser(w.addGuild()).run("release").want("released")
+	for _, a := range burst {
+		a.want("released")
 	}
 }
 

@@ -1,7 +1,6 @@
 package faults_test
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -54,7 +53,7 @@ func newWorld(t *testing.T, pkg, databaseURL string) *world {
 
 func newWorldWith(t *testing.T, pkg, databaseURL string, config emulator.Config) *world {
 	t.Helper()
-	config.Deadline = cmp.Or(config.Deadline, patience)
+	config.Deadline = patience
 	discord, err := emulator.Start(config)
 	if err != nil {
 		t.Fatal(err)
