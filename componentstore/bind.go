@@ -61,6 +61,9 @@ func (s *Store) Bind(message Message, uuids ...string) {
 		}
 		state := bindState{Message: message, needsToken: true}
 		if e, ok := s.cache.peek(id); ok && e.record.Deadline.IsZero() {
+			if e.shownOn == message.ID {
+				continue
+			}
 			state.needsToken = false
 		}
 		b.add(binding{id, message.ID}, state)

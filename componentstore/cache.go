@@ -11,6 +11,8 @@ import (
 // An entry is a cached ID. Its times are Unix milliseconds on the store's clock.
 type entry struct {
 	record Record
+	// shownOn is a message whose binding was complete when the row was read, or 0.
+	shownOn uint64
 	// stored is a last_used that the row is known to have reached, or 0 until the row is committed.
 	stored atomic.Int64
 	// noted is the last use that was handed to the heater.

@@ -54,7 +54,7 @@ func (s *Store) Commit(ctx context.Context, uuids ...string) error {
 		return failed("store a component ID", err)
 	}
 	for _, id := range s.writer.mayHaveFailed(uuids) {
-		if _, err := s.load(ctx, id); errors.Is(err, ErrNotFound) {
+		if err := s.loader.get(ctx, id).err; errors.Is(err, ErrNotFound) {
 			return failed("store a component ID", errForgotten)
 		} else if err != nil {
 			return err

@@ -97,12 +97,12 @@ func hasPolicy(r *Record) bool {
 	return !r.Deadline.IsZero() || len(r.Users)+len(r.Roles) > 0 || r.SingleUse || r.Group != ""
 }
 
-func (d dialect) selectRecords() string {
-	return "SELECT uuid, component_id, " + d.lastUsedMillis + ", lifespan, " + d.deadlineMillis +
-		", user_ids, role_ids, single_use, group_name FROM component_ids"
+func (d dialect) recordColumns() string {
+	return "uuid, component_id, " + d.lastUsedMillis + ", lifespan, " + d.deadlineMillis +
+		", user_ids, role_ids, single_use, group_name"
 }
 
-// scanRecord reads one row of selectRecords.
+// scanRecord reads one row of recordColumns. Beside an error, the record has only its UUID.
 func scanRecord(scan func(...any) error) (Record, error) {
 	var row struct {
 		uuid, id, lifespan  string
@@ -113,7 +113,7 @@ func scanRecord(scan func(...any) error) (Record, error) {
 	err := scan(&row.uuid, &row.id, &row.lastUsed, &row.lifespan, &row.deadline,
 		&row.users, &row.roles, &row.singleUse, &row.group)
 	if err != nil {
-		return Record{}, err
+		return Record{UUID: row.uuid}, err
 	}
 	r := Record{
 		UUID:        row.uuid,
@@ -125,10 +125,10 @@ func scanRecord(scan func(...any) error) (Record, error) {
 		r.Deadline = fromMillis(row.deadline.Int64)
 	}
 	if r.Users, err = decodeMembers(row.users.String); err != nil {
-		return Record{}, fmt.Errorf("user_ids of %s: %w", r.UUID, err)
+		return Record{UUID: row.uuid}, fmt.Errorf("user_ids of %s: %w", r.UUID, err)
 	}
 	if r.Roles, err = decodeMembers(row.roles.String); err != nil {
-		return Record{}, fmt.Errorf("role_ids of %s: %w", r.UUID, err)
+		return Record{UUID: row.uuid}, fmt.Errorf("role_ids of %s: %w", r.UUID, err)
 	}
 	return r, nil
 }

@@ -73,7 +73,7 @@ func (s *Store) storedKinds(ctx context.Context, lifespan Lifespan) ([]string, e
 
 // Recent returns up to limit records, the most recently created first, without heating them.
 func (s *Store) Recent(ctx context.Context, limit int) ([]Record, error) {
-	rows, err := s.reader.QueryContext(ctx, fmt.Sprintf("%s ORDER BY uuid DESC LIMIT %d", s.dialect.selectRecords(), max(limit, 0)))
+	rows, err := s.reader.QueryContext(ctx, fmt.Sprintf("SELECT %s FROM component_ids ORDER BY uuid DESC LIMIT %d", s.dialect.recordColumns(), max(limit, 0)))
 	if err != nil {
 		return nil, failed("list component IDs", err)
 	}

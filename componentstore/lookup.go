@@ -2,8 +2,6 @@ package componentstore
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"time"
 )
 
@@ -20,12 +18,12 @@ func (s *Store) Lookup(ctx context.Context, uuid string) (Record, error) {
 	} else {
 		s.misses.Add(1)
 		version := s.cache.version()
-		record, err := s.Peek(ctx, uuid)
-		if err != nil {
-			return Record{}, err
+		row := s.load(ctx, uuid)
+		if row.err != nil {
+			return Record{}, row.err
 		}
-		e = &entry{record: record}
-		e.stored.Store(record.LastUsed.UnixMilli())
+		e = &entry{record: row.record, shownOn: row.shownOn}
+		e.stored.Store(row.record.LastUsed.UnixMilli())
 		s.cache.addLoaded(e, version)
 	}
 
@@ -61,22 +59,22 @@ func (s *Store) cached(ctx context.Context, id string, now time.Time) (*entry, b
 
 // Peek reads a record from the table, whatever its deadline, without heating or caching it.
 func (s *Store) Peek(ctx context.Context, uuid string) (Record, error) {
-	if s.closed.Load() {
-		return Record{}, ErrClosed
+	row := s.load(ctx, uuid)
+	if row.err != nil {
+		return Record{}, row.err
 	}
-	if !isUUID(uuid) {
-		return Record{}, ErrNotFound
-	}
-	if err := s.writer.commit(ctx, []string{uuid}); err != nil {
-		return Record{}, failed("store a component ID", err)
-	}
-	return s.load(ctx, uuid)
+	return row.record, nil
 }
 
-func (s *Store) load(ctx context.Context, id string) (Record, error) {
-	record, err := scanRecord(s.byUUID.QueryRowContext(ctx, id).Scan)
-	if errors.Is(err, sql.ErrNoRows) {
-		return Record{}, ErrNotFound
+func (s *Store) load(ctx context.Context, id string) loaded {
+	if s.closed.Load() {
+		return loaded{err: ErrClosed}
 	}
-	return record, failed("read a component ID", err)
+	if !isUUID(id) {
+		return loaded{err: ErrNotFound}
+	}
+	if err := s.writer.commit(ctx, []string{id}); err != nil {
+		return loaded{err: failed("store a component ID", err)}
+	}
+	return s.loader.get(ctx, id)
 }

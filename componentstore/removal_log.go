@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -28,8 +27,14 @@ type removalLog struct {
 	origin time.Time    // on the monotonic clock, never the injected one
 	readAt atomic.Int64 // when the last successful read began, as time since origin
 
-	reading sync.Mutex
+	reading atomic.Pointer[renewal] // whoever sets it may use seen
 	seen    int64
+}
+
+// A renewal is a read of the log that is under way.
+type renewal struct {
+	began time.Duration
+	done  chan struct{}
 }
 
 func followRemovals(ctx context.Context, db *sql.DB, cache *cache) (*removalLog, error) {
@@ -51,14 +56,29 @@ func (l *removalLog) fresh(ctx context.Context, realTime time.Time) bool {
 		return true
 	}
 	// One caller renews the lease early, while the others use what is left of it.
-	if l.reading.TryLock() {
-		defer l.reading.Unlock()
-		if l.read(ctx) == nil { // if not, the table is asked next and reports the error
-			l.readAt.Store(int64(now))
-			return true
+	other := l.reading.Load()
+	if other == nil {
+		l.renew(ctx, now)
+	} else if age >= cacheLease && now-other.began < cacheLease {
+		// That read is recent enough for this caller too, and waiting costs less than asking the table.
+		select {
+		case <-other.done:
+		case <-ctx.Done():
 		}
 	}
-	return age < cacheLease
+	return now-time.Duration(l.readAt.Load()) < cacheLease
+}
+
+func (l *removalLog) renew(ctx context.Context, now time.Duration) {
+	r := &renewal{began: now, done: make(chan struct{})}
+	if !l.reading.CompareAndSwap(nil, r) {
+		return
+	}
+	defer close(r.done)
+	defer l.reading.Store(nil)
+	if l.read(ctx) == nil { // if not, the table is asked next and reports the error
+		l.readAt.Store(int64(now))
+	}
 }
 
 func (l *removalLog) read(ctx context.Context) error {

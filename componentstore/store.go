@@ -19,7 +19,7 @@ type Store struct {
 	config  Config
 	dialect dialect
 	reader  *sql.DB
-	byUUID  *sql.Stmt
+	loader  *loader
 	closeDB func() error
 	// injectedClock says that config.Now cannot also time the cache's lease.
 	injectedClock bool
@@ -79,13 +79,13 @@ func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
 	if database.IsPostgres(db) {
 		s.dialect = postgresDialect
 	}
-	if s.byUUID, err = s.reader.PrepareContext(ctx, s.dialect.selectRecords()+" WHERE uuid = $1"); err != nil {
+	if s.loader, err = newLoader(ctx, s.reader, s.dialect); err != nil {
 		return nil, fmt.Errorf("start the component store: %w", err)
 	}
 	s.cache = newCache(config.CacheSize)
 	if s.log, err = followRemovals(ctx, s.reader, s.cache); err != nil {
 		s.cache.close()
-		return nil, errors.Join(fmt.Errorf("start the component store: %w", err), s.byUUID.Close())
+		return nil, errors.Join(fmt.Errorf("start the component store: %w", err), s.loader.close())
 	}
 	s.writer = newWriter(db.DB, s.dialect, s.cache, config.Logger)
 	s.heater = newHeater(s.writer, config.slack())
@@ -126,7 +126,7 @@ func (s *Store) Close(ctx context.Context) error {
 		released := make(chan error, 1)
 		go func() {
 			<-s.writer.stopped
-			released <- errors.Join(s.byUUID.Close(), s.log.close(), s.closeDB())
+			released <- errors.Join(s.loader.close(), s.log.close(), s.closeDB())
 		}()
 		select {
 		case err = <-released:
