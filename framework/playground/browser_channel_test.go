@@ -46,7 +46,10 @@ func openLongChannel(tb testing.TB) (instance, tab) {
 func TestLongChannelDrawsOnlyAWindow(t *testing.T) {
 	t.Parallel()
 	in, page := openLongChannel(t)
-	const topMessage = `Number([...document.querySelectorAll(".message")].find((node) => node.getBoundingClientRect().top > 60).querySelector("strong").textContent)`
+	const (
+		topNode    = `[...document.querySelectorAll(".message")].find((node) => node.getBoundingClientRect().top > 60)`
+		topMessage = `Number(` + topNode + `.querySelector("strong").textContent)`
+	)
 	tops := script[[]int](page, `
 		const tops = [];
 		while (tops.length < 30) {
@@ -75,10 +78,21 @@ func TestLongChannelDrawsOnlyAWindow(t *testing.T) {
 	if top := script[int](page, "return "+topMessage); top != tops[len(tops)-1] {
 		t.Errorf("a new message moved the view from message %d to %d", tops[len(tops)-1], top)
 	}
+	topID := script[string](page, "return "+topNode+".dataset.key")
 	page.screenshot("older")
 	page.click("#jump", "")
 	page.see(".message", "The newest")
 	page.gone("#jump", "")
+
+	old := script[string](page, `return "https://discord.com/channels/1/" + find(".channel[aria-current]").dataset.key + "/" + args[0]`, topID)
+	page.click(".channel", "random")
+	page.see("#welcome", "#random")
+	page.send(old)
+	page.click(".mention", "#general › message")
+	page.see("#jump", "")
+	if top := script[int](page, "return "+topMessage); top > tops[len(tops)-1] || top < tops[len(tops)-1]-20 {
+		t.Errorf("a link to message %d shows the channel from message %d", tops[len(tops)-1], top)
+	}
 }
 
 func BenchmarkLongChannel(b *testing.B) {

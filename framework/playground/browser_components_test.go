@@ -65,7 +65,8 @@ func TestModal(t *testing.T) {
 	page.see("dialog .field", "Use at least 3 characters.")
 	page.see("dialog .field", "This field is required.")
 	page.screenshot("invalid")
-	page.press(" sound", kb.Tab, kb.Tab, kb.Enter, "mod", kb.Enter)
+	page.press(" sound", kb.Tab, kb.Tab, kb.Enter, kb.Escape) // closes the list, not the modal
+	page.press(kb.Enter, "mod", kb.Enter)
 	page.press(kb.Tab, kb.ArrowDown, kb.Tab, " ")
 	page.click("dialog button", "Submit")
 	page.see(".message", "No sound for moderator: details false, high priority, urgent true")

@@ -1,43 +1,57 @@
 package playground_test
 
 import (
-	"context"
-	"log/slog"
+	"encoding/json"
+	"fmt"
 	"net/http"
-	"path/filepath"
 	"testing"
+	"time"
 
-	"github.com/buttonwood-go/buttonwood/commands/spoiler"
-	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
+	"github.com/gorilla/websocket"
+
 	"github.com/buttonwood-go/buttonwood/framework/playground"
 )
 
+func registerHello(in instance, page tab) {
+	page.Helper()
+	application := script[string](page, `return find("#bot button").dataset.key`)
+	in.asBot(page, http.MethodPut, "/applications/"+application+"/commands", `[{"name":"hello","description":"Say hello"}]`)
+}
+
+// The bot here speaks Discord's protocol directly, and knows only what the playground printed.
 func TestOutsideBotConnectsWithThePrintedSettings(t *testing.T) {
 	t.Parallel()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 	in := start(t, playground.Config{NoBot: true})
 	page := open(t, in)
-	bot, err := host.Start(t.Context(), host.Config{
-		Plugins: []framework.Plugin{spoiler.Plugin},
-		Log:     slog.New(slog.DiscardHandler),
-		Env: settings.Env{
-			Token: in.setting(t, "DISCORD_TOKEN"), APIURL: in.setting(t, "DISCORD_API_URL"),
-			DatabaseURL: filepath.Join(t.TempDir(), "bot.db"), SyncCommands: true,
-		},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := bot.Stop(context.Background()); err != nil {
-			t.Error(err)
-		}
-	})
+	registerHello(in, page)
+
+	var gateway struct{ URL string }
+	must(json.Unmarshal([]byte(in.asBot(t, http.MethodGet, "/gateway/bot", "").body), &gateway))
+	socket, handshake, err := websocket.DefaultDialer.Dial(gateway.URL+"?v=10&encoding=json", nil)
+	must(err)
+	defer handshake.Body.Close()
+	defer socket.Close()
+	must(socket.SetReadDeadline(time.Now().Add(time.Minute)))
+	identify := `{"op":2,"d":{"token":%q,"intents":1,"properties":{"os":"any","browser":"test","device":"test"}}}`
+	must(socket.WriteMessage(websocket.TextMessage, fmt.Appendf(nil, identify, in.setting(t, "DISCORD_TOKEN"))))
 	page.see("#bot", "Online")
-	page.click(".suggestion", "/spoiler")
-	page.click(".message button", "Reveal")
-	page.see(".message[data-private]", "The butler did it.")
+
+	page.click(".suggestion", "/hello")
+	var event struct {
+		T string
+		D struct{ ID, Token string }
+	}
+	for event.T != "INTERACTION_CREATE" {
+		must(socket.ReadJSON(&event))
+	}
+	in.asBot(t, http.MethodPost, "/interactions/"+event.D.ID+"/"+event.D.Token+"/callback", `{"type":4,"data":{"content":"Hello from outside"}}`)
+	page.see(".message", "Hello from outside")
 }
 
 func TestNoBotAnswers(t *testing.T) {
@@ -48,8 +62,7 @@ func TestNoBotAnswers(t *testing.T) {
 	page.see("#bot", "Waiting for a bot")
 	page.gone("#toolbar button", "Restart bot")
 
-	application := script[string](page, `return find("#bot button").dataset.key`)
-	in.asBot(t, http.MethodPut, "/applications/"+application+"/commands", `[{"name":"hello","description":"Say hello"}]`)
+	registerHello(in, page)
 	postAsBot(in, page, `{"components":`+goButton+`}`)
 	page.click(".message button", "Go")
 	page.click(".suggestion", "/hello")

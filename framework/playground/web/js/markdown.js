@@ -22,6 +22,7 @@ const inlineRules = [
   [/~~([^]+?)~~/y, wrap("s")],
   [/\[([^[\]]+)\]\(<?(https?:\/\/(?:[^\s<>()]|\([^\s()]*\))+)>?(?: "[^"]*")?\)/y, (m, inner) => link(m[2], "", inner(m[1]))],
   [/<(https?:\/\/[^\s<>]+)>/y, (m) => link(m[1], "", m[1])],
+  [/https:\/\/discord\.com\/channels\/(?:\d+|@me)\/(\d+)(?:\/(\d+))?/y, (m) => channelMention(m[1], m[2])],
   [/https?:\/\/[^\s<]*[^\s<.,:;"')\]]/y, (m) => link(m[0], "", m[0])],
   [/<@!?(\d+)>/y, (m) => userMention(m[1])],
   [/<@&(\d+)>/y, (m) => roleMention(m[1])],

@@ -6,7 +6,7 @@ import { openPopup } from "./popup.js";
 import { emoji } from "./tags.js";
 import { toastError } from "./toast.js";
 
-const common = "👍 👎 ❤️ 😂 🎉 🔥 👀 🙏 😀 😍 🤔 😢 ✅ ❌ ⭐ 🚀 🔴 🟢 🔵 🟡 🎮 🎨 🎵 📣".split(" ");
+const common = "👍 👎 ❤️ 😂 🎉 🔥 👀 🙏 😀 😍 🤔 😢 ✅ ❌ ⭐ 🚀 🔴 🟢 🔵 🟡 🎲 🎨 🎸 📣".split(" ");
 const columns = 8;
 
 const react = (message, name, remove) => post("react", { message: message.id, emoji: name, remove }).catch(toastError);

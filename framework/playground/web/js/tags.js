@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { displayName, roleColor } from "./people.js";
-import { findChannel, findMember, findRole } from "./state.js";
+import { channelTitle, emit, findChannel, findMember, findRole } from "./state.js";
 import { formatTime } from "./time.js";
 
 export const mention = (text, color) => h("span.mention", { "--color": color }, text);
@@ -17,7 +17,12 @@ export function roleMention(id) {
   return mention(`@${role?.name.replace(/^@/, "") ?? "unknown-role"}`, roleColor(role));
 }
 
-export const channelMention = (id) => mention(`#${findChannel(id)?.name ?? "unknown"}`);
+/** Names a channel, or a message in it, and goes there when clicked. */
+export function channelMention(id, message) {
+  const channel = findChannel(id);
+  if (!channel) return mention("#unknown");
+  return h("button.mention", { onclick: () => emit("open", { channel: id, message }) }, channelTitle(channel), message && " › message");
+}
 
 export function timestamp(date, style) {
   const attributes = { datetime: date.toISOString(), title: formatTime(date, "F"), "data-style": style };

@@ -1,8 +1,9 @@
 // The open channel. It holds every message and draws only a window of them, which slides as the user scrolls.
 
 import { byId, handleKey, keepingFocus } from "./dom.js";
+import { look } from "./live.js";
 import { messageRow } from "./message.js";
-import { emit, on } from "./state.js";
+import { emit, on, state } from "./state.js";
 
 const windowSize = 150;
 const slideBy = 30;
@@ -19,8 +20,11 @@ let start = 0;
 /** Whether the view follows new messages. */
 let pinned = true;
 let lastScrollTop = 0;
+/** The message that a link leads to, until its channel has loaded. */
+let sought;
 
 const lastStart = () => Math.max(0, messages.length - windowSize);
+const gapBelow = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
 const compareIds = (a, b) => a.length - b.length || (a < b ? -1 : Number(a > b));
 
 on("view", () => {
@@ -34,6 +38,7 @@ on("messages", ({ changed = [], removed = [] }) => {
   messages = [...messages.filter((message) => !stale.has(message.id)), ...changed].sort((a, b) => compareIds(a.id, b.id));
   if (!pinned) start = Math.max(0, messages.findLastIndex((message) => compareIds(message.id, top) <= 0));
   draw();
+  showSought();
   // Screen readers hear of the newest message here, since the list itself is also redrawn for other reasons.
   const newest = changed.includes(messages.at(-1)) && rows.get(messages.at(-1).id);
   if (newest) byId("announcer").textContent = newest.node.querySelector(".message-body").innerText;
@@ -54,6 +59,25 @@ for (const topic of ["guild", "bot"]) {
 
 on("sent", jumpToPresent);
 byId("jump").addEventListener("click", jumpToPresent);
+
+on("open", ({ channel, message }) => {
+  sought = message;
+  if (channel === state.channelId) showSought();
+  else look({ channel });
+});
+
+function showSought() {
+  const index = messages.findIndex((message) => message.id === sought);
+  sought = null;
+  if (index < 0) return;
+  pinned = false;
+  start = Math.max(0, index - windowSize / 2);
+  draw();
+  const { node } = rows.get(messages[index].id);
+  node.scrollIntoView({ block: "center" });
+  node.animate({ background: ["#5865f240", "transparent"] }, 2000);
+  pinned = start === lastStart() && gapBelow() < pinWithin;
+}
 
 function jumpToPresent() {
   pinned = true;
@@ -93,8 +117,8 @@ function arrange(nodes) {
 }
 
 scroller.addEventListener("scroll", () => {
-  const { scrollTop, scrollHeight, clientHeight } = scroller;
-  const below = scrollHeight - scrollTop - clientHeight;
+  const { scrollTop } = scroller;
+  const below = gapBelow();
   const moved = scrollTop - lastScrollTop;
   lastScrollTop = scrollTop;
   // Content that grew leaves a gap below too; only scrolling up lets go.

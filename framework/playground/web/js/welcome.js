@@ -8,7 +8,7 @@ import { channelIcon, channelTitle, isDirect, on, openChannel, state } from "./s
 
 const maxSuggestions = 6;
 
-const interests = "🎮 @Gaming 🎨 @Art 🎵 @Music";
+const interests = "🎲 @Gaming 🎨 @Art 🎸 @Music";
 const panel = (title, style) => ({ title, roles: interests, style });
 
 // Filled-in examples for the ready-made plugins. One shows only if its command takes these options.
