@@ -17,9 +17,10 @@ const (
 	goButton    = `[{"type":1,"components":[{"type":2,"style":1,"label":"Go","custom_id":"go"}]}]`
 )
 
+// postAsBot posts in #general.
 func postAsBot(in instance, page tab, bodies ...string) {
 	page.Helper()
-	channel := script[string](page, `return find(".channel[aria-current]").dataset.key`)
+	channel := script[string](page, `return find(".channel", "general").dataset.key`)
 	for _, body := range bodies {
 		if got := in.asBot(page, http.MethodPost, "/channels/"+channel+"/messages", body); got.status != http.StatusOK {
 			page.Fatalf("posting %s: %+v", body, got)
@@ -38,7 +39,10 @@ func openLongChannel(tb testing.TB) (instance, tab) {
 		}
 		bodies[n] = fmt.Sprintf(`{"content":"Message **%d** of many","components":%s}`, n+1, components)
 	}
+	page.click(".channel", "random") // drawing each as it arrives would slow the test
+	page.see("#welcome", "#random")
 	postAsBot(in, page, bodies...)
+	page.click(".channel[data-unread]", "general")
 	page.see(".message", fmt.Sprintf("Message %d of", longChannel))
 	return in, page
 }
