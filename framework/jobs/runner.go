@@ -83,7 +83,7 @@ func (r *runner) lead(ctx context.Context) {
 		case <-ctx.Done():
 		case <-polls.C:
 			if started {
-				err = release(ctx, db)
+				err = release(ctx, db, clock.Now())
 			} else {
 				err = r.takeOver(ctx)
 				started = err == nil
@@ -111,7 +111,7 @@ func (r *runner) takeOver(ctx context.Context) error {
 
 // start detaches River from ctx, so that stop decides when running jobs are cancelled.
 func (r *runner) start(ctx context.Context) error {
-	if err := release(ctx, r.queue.db); err != nil {
+	if err := release(ctx, r.queue.db, r.queue.clock.Now()); err != nil {
 		return err
 	}
 	return r.client.Start(context.WithoutCancel(ctx))

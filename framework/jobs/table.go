@@ -32,9 +32,13 @@ func rescue(ctx context.Context, db *bun.DB, before, now time.Time) error {
 	return err
 }
 
-// release hands all waiting jobs to River's fetch, which itself leaves them until their time.
-func release(ctx context.Context, db *bun.DB) error {
-	_, err := db.ExecContext(ctx, `UPDATE river_job SET state = 'available' WHERE state IN ('scheduled', 'retryable')`)
+// dueBy names the queue and the priority, which all jobs share, so that River's index leads straight to the times.
+const dueBy = `queue = 'default' AND priority = 1 AND scheduled_at <= ?`
+
+// release hands the jobs that are nearly due to River's fetch, which leaves them until their time.
+// It holds the others back because each fetch reads through all that it has been handed.
+func release(ctx context.Context, db *bun.DB, now time.Time) error {
+	_, err := db.ExecContext(ctx, `UPDATE river_job SET state = 'available' WHERE state IN ('scheduled', 'retryable') AND `+dueBy, now.Add(2*pollInterval))
 	return err
 }
 
@@ -57,7 +61,7 @@ func deleteWaiting(ctx context.Context, db bun.IDB, id ID) (bool, error) {
 // anyDue reports whether a job of these kinds is running, or should be.
 func anyDue(ctx context.Context, db *bun.DB, kinds []string, now time.Time) (bool, error) {
 	return db.NewSelect().Table("river_job").Where("state IN ('available', 'scheduled', 'retryable', 'running')").
-		Where("kind IN (?)", bun.List(kinds)).Where("scheduled_at <= ?", now.Add(rounding)).Exists(ctx)
+		Where("kind IN (?)", bun.List(kinds)).Where(dueBy, now.Add(rounding)).Exists(ctx)
 }
 
 // surveyRoutines returns the routines that have no row, and the rows that no routine has any more.

@@ -124,9 +124,9 @@ func TestTheWordsCanBeTranslatedAndReworded(t *testing.T) {
 	ann.Click(ann.Slash("ask"), "Nein").WantText("Abgebrochen.")
 }
 
-type forgetful struct{ hidden int }
+type forgetful struct{ hidden string }
 
-func (f forgetful) Kind() string { return "test.forgetful" + strings.Repeat("", f.hidden) }
+func (f forgetful) Kind() string { return "test.forgetful" + f.hidden }
 
 func TestASubjectThatCannotBeStoredStopsTheStart(t *testing.T) {
 	t.Parallel()
