@@ -105,8 +105,8 @@ func fetch(tb testing.TB, method, url, body string, headers ...string) response 
 }
 
 // asBot calls the emulator with the settings that a playground without a bot printed.
-func (in instance) asBot(tb testing.TB, method, path, body string, headers ...string) response {
+func (in instance) asBot(tb testing.TB, method, path, body string) response {
 	tb.Helper()
-	headers = append(headers, "Authorization", "Bot "+in.setting(tb, "DISCORD_TOKEN"), "User-Agent", "DiscordBot (test, 1)")
-	return fetch(tb, method, in.setting(tb, "DISCORD_API_URL")+path, body, headers...)
+	return fetch(tb, method, in.setting(tb, "DISCORD_API_URL")+path, body,
+		"Authorization", "Bot "+in.setting(tb, "DISCORD_TOKEN"), "User-Agent", "DiscordBot (test, 1)")
 }
