@@ -14,7 +14,9 @@ func main() { app.Main(plugin) }
 
 var plugin = framework.Plugin{Name: "hello", Commands: []any{newHello}}
 
-type hello struct{ ids framework.ComponentIdGenerator }
+type hello struct {
+	ids framework.ComponentIdGenerator
+}
 
 func newHello() *hello { return &hello{} }
 
