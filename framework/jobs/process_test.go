@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
+	"github.com/buttonwood-go/buttonwood/framework/jobs"
 	"github.com/buttonwood-go/buttonwood/internal/botproc"
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
@@ -76,4 +78,22 @@ func TestSimultaneousStartsAllMigrate(t *testing.T) {
 		_, err := dbtest.Open(t, url).NewSelect().Table("river_job").Count(t.Context())
 		must(t, err)
 	})
+}
+
+func TestJobsAndRoutinesMoveToPostgres(t *testing.T) {
+	t.Parallel()
+	from, to := dbtest.SQLite(t), dbtest.Postgres(t)
+	declare := func(f *fixture, q *jobs.Queue) {
+		tasks(f, q)
+		every("daily", day)(f, q)
+	}
+	before := start(t, bottest.Config{Database: from}, declare)
+	before.after(time.Hour, "copied")
+	before.Stop()
+	if result := botproc.New(t, remindBot, startDiscord(t)).With("DATABASE_URL="+from).Run("db", "copy", to); result.Code != 0 {
+		t.Fatalf("the copy failed: %+v", result)
+	}
+	after := start(t, bottest.Config{Database: to}, declare)
+	after.after(time.Hour, "new")
+	after.want(day, "copied", "new", "daily")
 }
