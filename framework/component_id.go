@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -81,14 +82,14 @@ func (g ComponentIdGenerator) With(policy Policy) ComponentIdGenerator {
 // Generate returns a new custom ID for the payload. It cannot fail: sending the ID waits until it is
 // committed, and fails without sending if it could not be.
 func (g ComponentIdGenerator) Generate(payload Payload) string {
-	kind := payload.Kind()
-	if table := g.system.table.Load(); table != nil {
-		switch found := table.components[kind]; {
-		case found == nil:
-			return wiring.Unsendable(fmt.Errorf("no route handles the kind %q", kind))
-		case found.kind == modalRoute:
-			return wiring.Unsendable(fmt.Errorf("%q is a modal; have a Button call OpenModal", kind))
-		}
+	kind, table := payload.Kind(), g.system.table.Load()
+	switch {
+	case table == nil: // such an ID would work until its first message went, and then be shown dead
+		return wiring.Unsendable(errors.New("it was made in Setup; call Generate for each message instead"))
+	case table.components[kind] == nil:
+		return wiring.Unsendable(fmt.Errorf("no route handles the kind %q", kind))
+	case table.components[kind].kind == modalRoute:
+		return wiring.Unsendable(fmt.Errorf("%q is a modal; have a Button call OpenModal", kind))
 	}
 	return g.generate(kind, payload)
 }

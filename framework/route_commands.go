@@ -20,7 +20,7 @@ type Mentionable = bind.Mentionable
 //		Days   int          `desc:"Messages to delete" choices:"0=None,7=A week" default:"0"`
 //	}
 //
-// A pointer, or a default, makes it optional. The other tags are name, min and max (of a number, or of a
+// A pointer, or a default, makes it optional. The other tags are name, min and max (of a number, a duration or a
 // text's length), channels (such as "text,news") and files (such as ".png,.jpg").
 // A command without options takes struct{}.
 func Slash[O any](name, description string, handle func(context.Context, *SlashEvent, O) error, autocomplete ...Completion[O]) Route {

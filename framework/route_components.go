@@ -79,7 +79,7 @@ func componentDeclaration[P Payload](kind routeKind) declaration {
 	var zero P
 	d.name = zero.Kind()
 	if kind != modalRoute {
-		d.mistakes = bind.CheckStorable(zero)
+		d.mistakes = bind.CheckStorable(d.payload)
 	}
 	return d
 }

@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/disgoorg/disgo/discord"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
 )
 
 // field is one input: a struct field with what its tags say.
@@ -87,11 +90,24 @@ func newField(source reflect.StructField) (*field, []error) {
 		return nil, []error{fmt.Errorf("type %s is not supported; use a string, number, bool, time.Duration, snowflake.ID, "+
 			"discord.User, ResolvedMember, Role, ResolvedChannel or Attachment, framework.Mentionable, or a type with UnmarshalText", source.Type)}
 	}
-	mistakes := []error{f.readBounds(), f.readChoices(), f.readChannelTypes(), f.readFileTypes(), f.checkFallback()}
+	mistakes := []error{f.readBounds(), f.readChoices(), f.readChannelTypes(), f.readFileTypes(), f.checkFallback(), checkTags(f.tag)}
 	return f, slices.DeleteFunc(mistakes, func(err error) bool { return err == nil })
 }
 
-func (f *field) required() bool { return !f.pointer && f.fallback == "" }
+func (f *field) required() bool {
+	_, hasDefault := f.tag.Lookup("default") // which may be empty
+	return !f.pointer && !hasDefault
+}
+
+func (f *field) duration() bool { return f.element == reflect.TypeFor[time.Duration]() && !f.list }
+
+// lengths returns the bounds on what is typed, if they are that and not bounds on its value.
+func (f *field) lengths() (least, most *int) {
+	if f.option != typeString || f.duration() {
+		return nil, nil
+	}
+	return whole(f.min), whole(f.max)
+}
 
 func (f *field) readBounds() error {
 	var low, high error
@@ -118,6 +134,13 @@ func (f *field) bound(tag string) (*float64, error) {
 		return nil, fmt.Errorf("%s applies only to text, numbers and slices", tag)
 	}
 	text = strings.TrimSpace(text)
+	if f.duration() {
+		value, err := settings.ParseDuration(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s:%q is not a duration such as 90s or 2d", tag, text)
+		}
+		return new(float64(value)), nil
+	}
 	if _, err := strconv.ParseInt(text, 10, 64); err != nil && (f.option != typeNumber || f.list) {
 		return nil, fmt.Errorf("%s:%q is not a whole number", tag, text)
 	}

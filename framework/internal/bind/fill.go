@@ -68,6 +68,10 @@ func (f *field) fillOne(into reflect.Value, text string, in *wire.Interaction) *
 	}
 	switch {
 	case f.list || f.min == nil && f.max == nil:
+	case f.duration():
+		if value := float64(into.Int()); !f.allows(value, value) {
+			return &Problem{Reason: OutOfRange, Detail: f.span()}
+		}
 	case f.option == typeString:
 		// Discord does not say whether it counts code points or UTF-16 units, so either count may pass.
 		if !f.allows(float64(utf8.RuneCountInString(text)), float64(utf16Length(text))) {
@@ -92,14 +96,19 @@ func (f *field) allows(least, most float64) bool {
 }
 
 func (f *field) span() string {
-	format := func(bound *float64) string { return strconv.FormatFloat(*bound, 'f', -1, 64) }
+	format := func(tag string, bound *float64) string {
+		if f.duration() {
+			return f.tag.Get(tag)
+		}
+		return strconv.FormatFloat(*bound, 'f', -1, 64)
+	}
 	switch {
 	case f.min == nil:
-		return "≤ " + format(f.max)
+		return "≤ " + format("max", f.max)
 	case f.max == nil:
-		return "≥ " + format(f.min)
+		return "≥ " + format("min", f.min)
 	}
-	return format(f.min) + " – " + format(f.max)
+	return format("min", f.min) + " – " + format("max", f.max)
 }
 
 // number reads text that is known to be a number, or that is only compared with one.

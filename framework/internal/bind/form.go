@@ -45,12 +45,15 @@ func NewForm(t reflect.Type) (*Form, []error) {
 		case source.IsExported():
 			form.hidden = append(form.hidden, source.Index)
 			state = append(state, reflect.StructField{Name: source.Name, Type: source.Type, Tag: source.Tag})
+			if err := checkHidden(source.Tag); err != nil {
+				all = append(all, within(source.Name, []error{err})...)
+			}
 		default:
 			all = append(all, fmt.Errorf("field %s: it must be exported to be stored", source.Name))
 		}
 	}
 	form.state = reflect.StructOf(state)
-	return form, all
+	return form, append(all, CheckStorable(form.state)...)
 }
 
 func newRow(source reflect.StructField) (row, []error) {

@@ -101,9 +101,7 @@ func (r row) describeText(input *modalComponent, preset []defaultValue) {
 	if r.tag.Get("style") == "paragraph" {
 		input.Style = discord.TextInputStyleParagraph
 	}
-	if r.option == typeString {
-		input.MinLength, input.MaxLength = whole(r.min), whole(r.max)
-	}
+	input.MinLength, input.MaxLength = r.lengths()
 	if len(preset) > 0 {
 		input.Value = preset[0].ID
 	}

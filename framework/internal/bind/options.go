@@ -49,9 +49,8 @@ func (o *Options) Definitions() []commandset.Option {
 			Type: int(f.option), Name: f.name, Description: f.tag.Get("desc"), Required: f.required(),
 			ChannelTypes: f.channelTypes, FileTypes: f.fileTypes,
 		}
-		if f.option == typeString {
-			option.MinLength, option.MaxLength = whole(f.min), whole(f.max)
-		} else {
+		option.MinLength, option.MaxLength = f.lengths()
+		if f.option != typeString {
 			option.MinValue, option.MaxValue = f.min, f.max
 		}
 		for _, c := range f.choices {

@@ -1,29 +1,51 @@
 package bind
 
 import (
+	"encoding"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 )
 
-// Payload is a value that is stored as JSON under its kind.
-type Payload interface{ Kind() string }
-
-// CheckStorable catches the payloads that would come back empty, or could not be stored at all.
-func CheckStorable(zero Payload) (mistakes []error) {
-	if _, err := json.Marshal(zero); err != nil {
+// CheckStorable catches the types that would not come back from JSON as they went in, at any depth.
+func CheckStorable(t reflect.Type) []error {
+	if mistakes := unstorable(t, map[reflect.Type]bool{}); mistakes != nil {
+		return mistakes
+	}
+	if _, err := json.Marshal(reflect.Zero(t).Interface()); err != nil {
 		return []error{fmt.Errorf("its payload cannot be stored: %w", err)}
 	}
-	t := reflect.TypeOf(zero)
-	if t.Kind() != reflect.Struct || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+	return nil
+}
+
+func unstorable(t reflect.Type, seen map[reflect.Type]bool) (mistakes []error) {
+	pointer := reflect.PointerTo(t)
+	decodesItself := pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+	if seen[t] || decodesItself {
 		return nil
 	}
-	for field := range t.Fields() {
-		if !field.IsExported() && !field.Anonymous && field.Name != "_" {
-			mistakes = append(mistakes, fmt.Errorf("field %s: it must be exported to be stored", field.Name))
-		} else if inner, ok := reflect.TypeAssert[Payload](reflect.Zero(field.Type)); ok {
-			mistakes = append(mistakes, CheckStorable(inner)...) // as a widget wraps its author's
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return unstorable(t.Elem(), seen)
+	case reflect.Func, reflect.Chan:
+		return []error{fmt.Errorf("a %s cannot be stored", t)}
+	case reflect.Interface:
+		if t.NumMethod() > 0 {
+			return []error{fmt.Errorf("%s is an interface, which cannot be read back; store an ID or a concrete type", t)}
 		}
+	case reflect.Struct:
+		for field := range t.Fields() {
+			switch {
+			case field.Name == "_" || field.Tag.Get("json") == "-":
+			case field.IsExported() || field.Anonymous && field.Type.Kind() == reflect.Struct:
+				mistakes = append(mistakes, within(field.Name, unstorable(field.Type, seen))...)
+			default:
+				mistakes = append(mistakes, within(field.Name, []error{errors.New("it must be exported to be stored")})...)
+			}
+		}
+	default:
 	}
 	return mistakes
 }

@@ -55,7 +55,7 @@ var namedTypes = map[reflect.Type]valueType{
 	reflect.TypeFor[discord.Attachment]():      entity(typeAttachment, resolveAttachment),
 	reflect.TypeFor[Mentionable]():             entity(typeMentionable, resolveMentionable),
 	// Both travel as text: an ID overflows Discord's integers, and nobody types nanoseconds.
-	reflect.TypeFor[snowflake.ID]():  parsed(snowflake.Parse, "an ID"),
+	reflect.TypeFor[snowflake.ID]():  parsed(parseID, "an ID"),
 	reflect.TypeFor[time.Duration](): parsed(settings.ParseDuration, "90s, 10m, 1h30m, 2d"),
 }
 
@@ -123,6 +123,15 @@ func setNumber(into reflect.Value, text string, _ *wire.Interaction) *Problem {
 	}
 	into.SetFloat(value)
 	return nil
+}
+
+// parseID refuses zero, which is also what snowflake makes of "null".
+func parseID(text string) (snowflake.ID, error) {
+	id, err := snowflake.Parse(text)
+	if err == nil && id == 0 {
+		err = strconv.ErrRange
+	}
+	return id, err
 }
 
 func parsed[T any](parse func(string) (T, error), hint string) valueType {
