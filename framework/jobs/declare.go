@@ -87,7 +87,7 @@ func Handle[J framework.Payload](q *Queue, handle func(context.Context, J) error
 		return handle(ctx, job)
 	}
 	var zero J
-	q.work.add("", zero.Kind(), declaration{run: run}, errors.Join(bind.CheckStorable(zero)...))
+	q.work.add("", zero.Kind(), declaration{run: run}, errors.Join(bind.CheckStorable(reflect.TypeFor[J]())...))
 }
 
 // Every declares a routine that runs at an interval of a second or more, first one interval after it is first declared.
