@@ -3,6 +3,7 @@ package componentstore
 import (
 	"context"
 	"database/sql"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +16,9 @@ const (
 	heatPeriod     = 2 * time.Second
 	heatsPerPeriod = 512
 )
+
+// heatsPerStatement bounds the memory in which SQLite keeps the pages that a statement has changed.
+const heatsPerStatement = 64
 
 // A heat is one use of an ID, at a time in Unix milliseconds.
 type heat struct {
@@ -164,25 +168,27 @@ func (h *heater) settle(ids []string, reached map[string]int64, now int64) {
 
 // writeHeat moves last_used forward, never back, and marks the heats whose rows exist.
 func (d dialect) writeHeat(ctx context.Context, tx querier, heats []*heat) error {
-	if len(heats) == 0 {
-		return nil
-	}
 	latest := make(map[string]int64, len(heats))
 	for _, use := range heats {
 		latest[use.uuid] = max(latest[use.uuid], use.at)
 	}
-	var uses tuples
-	for id, at := range latest {
-		uses.row().text(id).number(at).time(fromMillis(at))
-	}
 	found := make(map[string]bool, len(latest))
-	var id string
-	err := eachRow(ctx, tx, "WITH uses (id, millis, spelt) AS (VALUES "+uses.String()+`)
-		UPDATE component_ids
-		SET last_used = CASE WHEN `+d.lastUsedMillis+" > millis THEN last_used ELSE spelt"+d.timestampCast+` END
-		FROM uses WHERE uuid = id RETURNING uuid`, []any{&id}, func() { found[id] = true })
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(latest)), heatsPerStatement) {
+		var uses tuples
+		for _, id := range ids {
+			uses.row().text(id).number(latest[id]).time(fromMillis(latest[id]))
+		}
+		var id string
+		err := eachRow(ctx, tx, "WITH uses (id, millis, spelt) AS (VALUES "+uses.String()+`)
+			UPDATE component_ids
+			SET last_used = CASE WHEN `+d.lastUsedMillis+" > millis THEN last_used ELSE spelt"+d.timestampCast+` END
+			FROM uses WHERE uuid = id RETURNING uuid`, []any{&id}, func() { found[id] = true })
+		if err != nil {
+			return err
+		}
+	}
 	for _, use := range heats {
 		use.found = found[use.uuid]
 	}
-	return err
+	return nil
 }

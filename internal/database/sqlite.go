@@ -16,6 +16,7 @@ import (
 
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/sqlitedialect"
+	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
@@ -27,8 +28,9 @@ const (
 
 	// The time options make a time.Time bound outside bun compare correctly with one that bun wrote.
 	commonOptions = "&_pragma=foreign_keys(1)&_time_format=sqlite&_timezone=UTC"
-	writerOptions = "&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)"
-	readerOptions = "&_pragma=query_only(1)&_pragma=cache_size(-512)"
+	// Without temp_store, a statement of many rows in a transaction copies every page that it changes to a temporary file.
+	writerOptions = "&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)&_pragma=temp_store(MEMORY)"
+	readerOptions = "&_pragma=query_only(1)&_pragma=cache_size(-256)"
 )
 
 // pathOfFileURL takes what follows "file:" or "sqlite:". Options are dropped: they are ours to choose.
@@ -65,6 +67,8 @@ func openSQLite(ctx context.Context, path string, may access) (*bun.DB, error) {
 	if err := createPrivately(path); err != nil {
 		return nil, err
 	}
+	// As SQLite's own builds for Linux do: a commit need not wait for the file's timestamps. It holds for the whole process.
+	_, _ = sqlite.Fdatasync(true) // where there is no such call, commits use fsync
 	uri := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),

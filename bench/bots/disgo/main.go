@@ -18,7 +18,7 @@ import (
 	disgojson "github.com/disgoorg/json/v2"
 	goccy "github.com/goccy/go-json"
 	"github.com/google/uuid"
-	_ "modernc.org/sqlite" // the driver that Buttonwood uses
+	"modernc.org/sqlite"
 
 	"github.com/buttonwood-go/buttonwood/bench/internal/peer"
 )
@@ -53,6 +53,8 @@ func main() {
 }
 
 func prepareInsert(path string) *sql.Stmt {
+	_, err := sqlite.Fdatasync(true) // the driver and its durability are the same as Buttonwood's
+	peer.Check(err)
 	db, err := sql.Open("sqlite", "file:"+path+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
 	peer.Check(err)
 	db.SetMaxOpenConns(1)
