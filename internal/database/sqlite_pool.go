@@ -16,6 +16,8 @@ const (
 	// queueTimeout turns a goroutine that waits for its own transaction into an error instead of a hang.
 	queueTimeout  = 2 * busyTimeout
 	maxStatements = 64
+
+	queueAdvice = "(inside a transaction write through the Tx, and send no components; close all Rows)"
 )
 
 // driverConn is what connections of both drivers can do.
@@ -99,10 +101,12 @@ func (p *sqlitePool) queue(ctx context.Context) error {
 	case p.loans <- struct{}{}:
 		return nil
 	case <-ctx.Done():
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return fmt.Errorf("%w: no SQLite connection came free %s", ctx.Err(), queueAdvice)
+		}
 		return ctx.Err()
 	case <-time.After(queueTimeout):
-		return fmt.Errorf("%w: no SQLite connection came free in %s (inside a transaction write through the Tx, and close all Rows)",
-			ErrUnavailable, queueTimeout)
+		return fmt.Errorf("%w: no SQLite connection came free in %s %s", ErrUnavailable, queueTimeout, queueAdvice)
 	}
 }
 

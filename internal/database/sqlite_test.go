@@ -193,6 +193,11 @@ func TestWritingPastOnesOwnTransactionIsAnErrorAndNoHang(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		db := withNotes(t, dbtest.SQLite(t))
 		err := db.RunInTx(t.Context(), nil, func(ctx context.Context, _ bun.Tx) error {
+			sooner, cancel := context.WithTimeout(ctx, time.Second)
+			defer cancel()
+			if _, err := db.BeginTx(sooner, nil); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "through the Tx") {
+				t.Errorf("a wait that met its own deadline first gave %v", err)
+			}
 			_, err := db.ExecContext(ctx, "DELETE FROM notes")
 			return err
 		})
