@@ -7,7 +7,6 @@ package restclient
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -23,6 +22,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/bottoken"
 	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
 )
 
@@ -80,9 +80,9 @@ var _ rest.Client = (*Client)(nil)
 
 // New returns a client. It sends nothing.
 func New(config Config) (*Client, error) {
-	applicationID, err := applicationOf(config.Token)
-	if err != nil {
-		return nil, err
+	applicationID, ok := bottoken.ApplicationID(config.Token)
+	if !ok {
+		return nil, errors.New("the token is not a bot token; copy it from the Bot page of Discord's developer portal")
 	}
 	base, err := url.Parse(strings.TrimRight(cmp.Or(config.URL, defaultURL), "/"))
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
@@ -106,17 +106,6 @@ func New(config Config) (*Client, error) {
 	return c, nil
 }
 
-// applicationOf reads the ID that a bot token begins with.
-func applicationOf(token string) (snowflake.ID, error) {
-	head, _, _ := strings.Cut(token, ".")
-	digits, decodeErr := base64.RawStdEncoding.DecodeString(strings.TrimRight(head, "="))
-	id, parseErr := snowflake.Parse(string(digits))
-	if decodeErr != nil || parseErr != nil || id == 0 {
-		return 0, errors.New("the token is not a bot token; copy it from the Bot page of Discord's developer portal")
-	}
-	return id, nil
-}
-
 func newTransport() *http.Transport {
 	return &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
@@ -127,7 +116,9 @@ func newTransport() *http.Transport {
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 5 * time.Second},
 		// With fewer idle connections than workers, bursts keep redialling.
 		MaxIdleConnsPerHost: 1024,
-		IdleConnTimeout:     time.Minute,
+		// Without HTTP/2, as behind some proxies, deferring a full queue would open a socket for each interaction.
+		MaxConnsPerHost: 2048,
+		IdleConnTimeout: time.Minute,
 		// Replies are small: unpacking them costs more than it saves.
 		DisableCompression: true,
 	}
