@@ -249,7 +249,11 @@ func TestRefusalsAreBlamedOnTheEntryOrTheChannel(t *testing.T) {
 	for _, c := range []struct {
 		status, code int
 		setAside     bool
-	}{{400, 200000, true}, {403, 200000, true}, {413, 40005, true}, {400, 50083, false}, {400, 50008, false}, {403, 160005, false}} {
+	}{
+		{400, 200000, true}, {403, 200000, true}, {413, 40005, true}, {400, 50006, true},
+		{400, 50083, false}, {400, 50008, false}, {403, 160005, false},
+		{400, 40004, false}, {400, 40058, false}, {400, 0, false}, {400, 999999, false},
+	} {
 		must(t, f.p.Discard(t.Context(), testLog))
 		f.use(f.Channel("next").ID)
 		fault := f.Inject(emulator.Fault{Route: emulator.RouteCreateMessage, Status: c.status, Code: c.code})
@@ -261,5 +265,20 @@ func TestRefusalsAreBlamedOnTheEntryOrTheChannel(t *testing.T) {
 		}
 		must(t, f.p.Discard(t.Context(), testLog))
 		fault.Remove()
+	}
+}
+
+func TestAMessageThatGotInIsNotRepeatedWhenItsRetryIsRefused(t *testing.T) {
+	t.Parallel()
+	for _, denied := range []emulator.Permissions{0, emulator.ReadMessageHistory} {
+		f := start(t, bottest.Config{})
+		f.deny(f.a, denied)
+		f.Inject(emulator.Fault{Route: emulator.RouteCreateMessage, Times: 1, Drop: true, Applied: true})
+		f.Inject(emulator.Fault{Route: emulator.RouteCreateMessage, Times: 1, Status: http.StatusBadRequest, Code: 200000})
+		f.together(texts("one", "two")...)
+		f.deny(f.a, 0)
+		f.Skip(5 * time.Second)
+		f.want(f.a, "one", "two")
+		f.wantDrained()
 	}
 }

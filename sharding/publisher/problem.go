@@ -17,7 +17,7 @@ const (
 	Unreachable Problem = "unreachable"
 	// Deleted means that the channel no longer exists.
 	Deleted Problem = "deleted"
-	// Forbidden means that the bot lacks a permission, or that the channel is locked or holds no messages.
+	// Forbidden means that the bot lacks a permission, or that Discord refuses any message there, as in a locked thread.
 	Forbidden Problem = "forbidden"
 	// Unreadable means that a message may have arrived, and that the bot needs Read Message History to find out.
 	Unreadable Problem = "unreadable"
@@ -45,7 +45,8 @@ func problemOf(err error) Problem {
 	return Unreachable
 }
 
-// blamesContent reports whether Discord would refuse the same message for ever, and yet take others.
+// blamesContent reports whether Discord would refuse the same message for ever, and yet take others. A refusal that is
+// not known to be of that kind is put down to the channel, where waiting loses nothing.
 func blamesContent(err error) bool {
 	if _, unsendable := errors.AsType[*unsendableError](err); unsendable {
 		return true
@@ -55,15 +56,13 @@ func blamesContent(err error) bool {
 		return false
 	}
 	switch refusal.Code {
-	case rest.JSONErrorCodeMessageBlockedByAutomaticModeration, rest.JSONErrorCodeMessageBlockedByHarmfulLinksFilter,
+	case rest.JSONErrorCodeInvalidFormBody, rest.JSONErrorCodeCannotSendEmptyMessage, rest.JSONErrorCodeRequestBodyContainsInvalidJSON,
+		rest.JSONErrorCodeFileUploadedExceedsMaximumSize, rest.JSONErrorCodeInvalidFileUploaded, rest.JSONErrorCodeProvidedFileInvalid,
+		rest.JSONErrorCodeMessageBlockedByAutomaticModeration, rest.JSONErrorCodeMessageBlockedByHarmfulLinksFilter,
 		rest.JSONErrorCodeExplicitContentCannotBeSent:
 		return true
-	case rest.JSONErrorCodeOperationOnArchivedThread, rest.JSONErrorCodeThreadLocked, rest.JSONErrorCodeCannotSendMessagesToThisUser,
-		rest.JSONErrorCodeCannotSendMessagesInNonTextChannel, rest.JSONErrorCodeCannotExecuteActionOnThisChannelType:
-		return false
 	}
-	status := statusOf(err)
-	return status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge
+	return statusOf(err) == http.StatusRequestEntityTooLarge
 }
 
 // statusOf returns the HTTP status behind err, or zero.

@@ -137,13 +137,18 @@ func (s *sender) deliver(ctx context.Context, b *batch) (snowflake.ID, error) {
 		}
 	}
 	message, err := s.post(ctx, b)
-	if err != nil && b.inDoubt && problemOf(err).blocks() {
-		// The channel may have been closed after an attempt got in, and its entries may be about to move to another.
-		if found, _ := s.lookFor(ctx, b); found != 0 { // if it cannot be read either, the doubt remains
-			return found, nil
-		}
+	if err == nil || !b.inDoubt || !problemOf(err).blocks() && !blamesContent(err) {
+		return message, err
 	}
-	return message, err
+	// An attempt may have got in before the refusal, after which the entries would be packed afresh or move elsewhere.
+	found, unread := s.lookFor(ctx, b)
+	switch {
+	case found != 0:
+		return found, nil
+	case unread != nil && blamesContent(err):
+		return 0, unread
+	}
+	return 0, err
 }
 
 func (s *sender) post(ctx context.Context, b *batch) (snowflake.ID, error) {
