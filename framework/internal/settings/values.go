@@ -2,7 +2,6 @@ package settings
 
 import (
 	"crypto/ed25519"
-	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"net"
@@ -16,6 +15,8 @@ import (
 
 	"github.com/caarlos0/env/v11"
 	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/bottoken"
 )
 
 // errValue has no detail: the setting's want tag says what would be right.
@@ -42,7 +43,7 @@ var parsers = map[reflect.Type]env.ParserFunc{
 	reflect.TypeFor[ed25519.PublicKey](): func(s string) (any, error) { return parsePublicKey(s) },
 }
 
-var tokenForm = regexp.MustCompile(`^(?i:Bot\s+)?(([\w+/-]+)=*\.[\w.+/=-]+)$`)
+var tokenForm = regexp.MustCompile(`^(?i:Bot\s+)?([\w+/=-]+\.[\w.+/=-]+)$`)
 
 // cleanToken accepts a token whose first part is an application ID in base64.
 func cleanToken(s string) (string, bool) {
@@ -50,11 +51,8 @@ func cleanToken(s string) (string, bool) {
 	if match == nil {
 		return "", false
 	}
-	id, err := base64.RawStdEncoding.DecodeString(match[2])
-	if err == nil {
-		_, err = positive(strconv.ParseUint(string(id), 10, 64))
-	}
-	return match[1], err == nil
+	_, ok := bottoken.ApplicationID(match[1])
+	return match[1], ok
 }
 
 func cleanAPIURL(s string) (string, bool) {
