@@ -149,6 +149,7 @@ func (m *Manager) dialGateway(ctx context.Context, url string) (*websocket.Conn,
 	defer func() { abort() }()
 	dialer := websocket.Dialer{
 		Proxy:            http.ProxyFromEnvironment,
+		TLSClientConfig:  m.tls,
 		HandshakeTimeout: dialTimeout,
 		ReadBufferSize:   32 << 10,
 		NetDialContext: func(dialCtx context.Context, network, address string) (net.Conn, error) {

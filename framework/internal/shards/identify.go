@@ -13,8 +13,8 @@ import (
 const identifyInterval = 5 * time.Second
 
 // An identifyGate lets shards start new sessions within Discord's limits: in
-// ascending batches, at the permitted rate across all replicas, and never past
-// the daily allowance, which would cost the bot its token.
+// ascending batches, at the permitted rate across all replicas, and never to the
+// end of the daily allowance, which would cost the bot its token.
 type identifyGate struct {
 	cluster Cluster
 	advisor *advisor
@@ -86,9 +86,9 @@ func (g *identifyGate) awaitAllowance(ctx context.Context, key int) (url string,
 		if err != nil {
 			return "", err
 		}
-		// The holders of the lower keys may be spending one each at this moment.
+		// The holders of the lower keys may be spending one each at this moment, and one must be left.
 		limit := advice.SessionStartLimit
-		if limit.Remaining > key {
+		if limit.Remaining > key+1 {
 			return advice.URL, nil
 		}
 		pause := max(time.Duration(limit.ResetAfter)*time.Millisecond, identifyInterval)

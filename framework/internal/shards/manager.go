@@ -6,6 +6,7 @@ package shards
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -52,6 +53,7 @@ type Config struct {
 type Manager struct {
 	cfg       Config
 	dialTCP   dialFunc
+	tls       *tls.Config // nil trusts the system's authorities
 	advisor   *advisor
 	gate      *identifyGate
 	readiness readiness

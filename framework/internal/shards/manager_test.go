@@ -103,12 +103,12 @@ func TestAShardThatIsLostIsClosedAndCompetedForAgain(t *testing.T) {
 	}
 }
 
-func TestTheDailyAllowanceIsNeverOverdrawn(t *testing.T) {
+func TestTheDailyAllowanceIsNeverUsedUp(t *testing.T) {
 	play(t, func(s *stage) {
 		s.run(0)
 		k := s.start()
 		s.set(func() {
-			s.advice.SessionStartLimit.Remaining = 0
+			s.advice.SessionStartLimit.Remaining = 1
 			s.advice.SessionStartLimit.ResetAfter = int(time.Hour.Milliseconds())
 		})
 		k.close(4009)
