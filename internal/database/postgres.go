@@ -61,8 +61,10 @@ func openPostgres(ctx context.Context, dsn string, may access) (*bun.DB, error) 
 func explainPostgres(address string, err error) error {
 	advice := "check DATABASE_URL and that the server is running"
 	switch state := postgresState(err); {
-	case strings.HasPrefix(state, "28"):
+	case state == "28P01":
 		advice = "check the user and password in DATABASE_URL"
+	case state == "28000":
+		advice = "check the user and sslmode in DATABASE_URL, and that the server admits this host"
 	case state == "3D000":
 		advice = "create that database, or correct its name in DATABASE_URL"
 	case state == "42704" || state == "22023":
@@ -83,8 +85,6 @@ type postgresConnector struct {
 	setup   string
 	// losses counts broken connections. One loss makes all idle connections suspect.
 	losses atomic.Int64
-	// reached is the index of the server that last answered.
-	reached atomic.Int64
 }
 
 // optionPattern finds the settings in libpq's "options" parameter.
@@ -164,7 +164,6 @@ func (c *postgresConnector) Connect(ctx context.Context) (driver.Conn, error) {
 		}
 		conn, err := c.connectTo(ctx, server)
 		if err == nil {
-			c.reached.Store(int64(i))
 			return conn, nil
 		}
 		if postgresState(failure) == "" { // a server's own refusal says more than a later attempt's
@@ -208,7 +207,4 @@ func (c *postgresConnector) prepareSession(ctx context.Context, conn *pgdriver.C
 	return err
 }
 
-// Driver is the way by which pgdriver.NewListener finds the server.
-func (c *postgresConnector) Driver() driver.Driver {
-	return pgdriver.NewConnector(pgdriver.WithConfig(&c.servers[c.reached.Load()])).Driver()
-}
+func (c *postgresConnector) Driver() driver.Driver { return pgdriver.Driver{} }
