@@ -20,6 +20,8 @@ type discord struct {
 	period  time.Duration
 	latency time.Duration // each way, at most
 	start   time.Time
+	// gradual refills a bucket one request at a time, so that each request puts off the reset.
+	gradual bool
 
 	mu        sync.Mutex
 	random    *rand.Rand
@@ -63,9 +65,16 @@ func (d *discord) answer(r ratelimit.Request) ratelimit.Outcome {
 	w := d.windows[r.Resource]
 	if w == nil || !now.Before(w.ends) {
 		w = &window{ends: now.Add(d.period)}
+		if d.gradual {
+			w.ends = now
+		}
 		d.windows[r.Resource] = w
 	}
 	w.used++
+	if each := d.period / time.Duration(d.limit); d.gradual {
+		w.ends = w.ends.Add(each)
+		w.used = int((w.ends.Sub(now) + each - 1) / each)
+	}
 	header := limitHeaders(d.limit, max(0, d.limit-w.used), w.ends)
 	if w.used > d.limit {
 		d.throttled++

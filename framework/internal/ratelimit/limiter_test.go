@@ -307,3 +307,21 @@ func TestUnusedTicketsCostNothing(t *testing.T) {
 		wantAbout(t, "100 cancelled requests", time.Since(start), 0)
 	})
 }
+
+func TestABucketThatRefillsGraduallyDrawsNo429(t *testing.T) {
+	for _, latency := range []time.Duration{0, 50 * time.Millisecond, 700 * time.Millisecond} {
+		for _, gap := range []time.Duration{0, 300 * time.Millisecond, 990 * time.Millisecond} {
+			synctest.Test(t, func(t *testing.T) {
+				d := newDiscord(5, 5*time.Second, latency)
+				d.gradual = true
+				took := d.flood(t, 100, func(i int) ratelimit.Request {
+					time.Sleep(time.Duration(i) * gap)
+					return post(1)
+				})
+				if ideal := 100 * time.Second; d.throttled > 0 || took > ideal*5/4 {
+					t.Errorf("latency %v, gap %v: %d 429s in %v", latency, gap, d.throttled, took)
+				}
+			})
+		}
+	}
+}
