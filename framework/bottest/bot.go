@@ -52,6 +52,8 @@ type Config struct {
 	Replicas int
 	// DeferAfter replaces the 1.5 seconds after which a slow handler is deferred.
 	DeferAfter time.Duration
+	// StopGrace is how long Stop lets handlers finish before it cancels them. The default is two minutes.
+	StopGrace time.Duration
 	// DevGuild registers the commands in the test's guild only, as DEV_GUILD_ID does.
 	DevGuild bool
 	// Options goes to fx at each start: fx.Populate to reach a service, fx.Replace or fx.Decorate to fake one.
@@ -173,7 +175,7 @@ func (b *Bot) Stop() {
 	replicas := b.replicas
 	b.replicas = nil
 	b.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(b.config.StopGrace, patience))
 	defer cancel()
 	for _, replica := range replicas {
 		if err := replica.Stop(ctx); err != nil {
