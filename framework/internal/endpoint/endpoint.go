@@ -27,8 +27,9 @@ const trustedLength = 64 << 10
 var ErrMalformed = errors.New("the body is not an interaction")
 
 type handler struct {
-	verifier verifier
-	serve    func(ctx context.Context, body []byte) ([]byte, error)
+	key   ed25519.PublicKey
+	now   func() time.Time
+	serve func(ctx context.Context, body []byte) ([]byte, error)
 }
 
 // New returns a handler that passes each request signed by publicKey to serve,
@@ -41,13 +42,12 @@ func New(publicKey ed25519.PublicKey, now func() time.Time, serve func(ctx conte
 	if now == nil {
 		now = time.Now
 	}
-	verifier, err := newVerifier(publicKey, now)
-	if err != nil {
+	if !usable(publicKey) {
 		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, "DISCORD_PUBLIC_KEY is not an Ed25519 public key", http.StatusInternalServerError)
 		})
 	}
-	return &handler{verifier: verifier, serve: serve}
+	return &handler{key: publicKey, now: now, serve: serve}
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -83,7 +83,7 @@ func (h *handler) authenticate(w http.ResponseWriter, r *http.Request) (body []b
 	}
 	timestamp := r.Header.Get("X-Signature-Timestamp")
 	signature, ok := parseSignature(r.Header.Get("X-Signature-Ed25519"))
-	if !ok || !h.verifier.fresh(timestamp) {
+	if !ok || !fresh(timestamp, h.now()) {
 		return nil, http.StatusUnauthorized
 	}
 
@@ -97,7 +97,7 @@ func (h *handler) authenticate(w http.ResponseWriter, r *http.Request) (body []b
 		}
 		return nil, http.StatusBadRequest
 	}
-	if !h.verifier.verify(signed.Bytes(), signature) {
+	if !ed25519.Verify(h.key, signed.Bytes(), signature) {
 		return nil, http.StatusUnauthorized
 	}
 	return signed.Bytes()[len(timestamp):], http.StatusOK

@@ -175,7 +175,7 @@ func TestAPlaceholderKeyVerifiesNothing(t *testing.T) {
 	for !ed25519.Verify(key, []byte(stamp(0)+body), signature) {
 		body += " "
 	}
-	if w := respond(endpoint.New(key, clock, echo), request(stamp(0), body, signature)); w.Code != 401 {
+	if w := respond(endpoint.New(key, clock, echo), request(stamp(0), body, signature)); w.Code != 500 {
 		t.Errorf("status %d for a signature that needs no private key", w.Code)
 	}
 }
