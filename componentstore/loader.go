@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -94,6 +95,7 @@ func (l *loader) drain() {
 }
 
 func (l *loader) next() *load {
+	runtime.Gosched() // lookups that are ready to run join first
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.waiting) == 0 {

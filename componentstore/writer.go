@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"log/slog"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -220,6 +221,7 @@ func (w *writer) loop(ctx context.Context) {
 			w.finish(w.queued(), ErrClosed)
 			return
 		}
+		runtime.Gosched() // writers that are ready to run join first
 		batch := w.nextBatch()
 		if len(batch) == 0 {
 			continue

@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -19,6 +20,9 @@ const (
 
 	queueAdvice = "(inside a transaction write through the Tx, and send no components; close all Rows)"
 )
+
+// maxIdle keeps one burst of reads from holding the memory of all its connections for good.
+var maxIdle = max(4, runtime.NumCPU())
 
 // driverConn is what connections of both drivers can do.
 type driverConn interface {
@@ -140,7 +144,7 @@ func (p *sqlitePool) giveBack(conn *sqliteConn) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.closed || !conn.IsValid() {
+	if p.closed || len(p.idle) >= maxIdle || !conn.IsValid() {
 		_ = conn.Close()
 	} else {
 		p.idle = append(p.idle, conn)
