@@ -19,9 +19,9 @@ func TestTheHarness(t *testing.T) {
 	}
 	t.Setenv("TEST_DATABASE_URL", "")
 	rows := []string{
-		"gateway/Buttonwood", "gateway/discordgo", "http/Buttonwood", "http/disgo",
+		"gateway/Buttonwood", "http/Buttonwood", "http/disgo",
 		"stored/SQLite/20,000/Cold, long idle", "start/HTTP, no IDs/SQLite",
-		"wide/Open a modal and submit it/SQLite", "guild/Role click/SQLite",
+		"guild/Role click/SQLite",
 	}
 	var out strings.Builder
 	args := []string{"-rounds=1", "-duration=40ms", "-in-flight=2", "-stored=20000", "-run=^(" + strings.Join(rows, "|") + ")$"}

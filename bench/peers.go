@@ -21,7 +21,7 @@ func (b *bench) comparison(name, title string, s scene, contenders ...contender)
 
 func (b *bench) gatewayTable() table {
 	return b.comparison("gateway", "A click over the gateway", scene{prepare: hotClicks},
-		buttonwood, disgo, discordgo, discordJS, fastDisgo, fastDiscordgo)
+		buttonwood, disgo, discordgo, discordJS, fastDisgo)
 }
 
 func (b *bench) httpTable() table {

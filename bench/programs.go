@@ -26,23 +26,17 @@ type contender struct {
 	env    []string
 }
 
-// peerGC is the collector's target that app.Main chooses, so that the peers in Go have it too.
+// peerGC trades memory for CPU, as someone tuning a bot would. Buttonwood runs on Go's default.
 const peerGC = "GOGC=400"
 
 var (
-	buttonwood    = contender{name: "Buttonwood", source: "github.com/buttonwood-go/buttonwood/bot", args: []string{"run"}}
-	wideBot       = contender{name: "Buttonwood", source: "./bots/wide", args: []string{"run"}}
-	disgo         = contender{name: "disgo", source: "./bots/disgo", env: []string{peerGC}}
-	discordgo     = contender{name: "discordgo", source: "./bots/discordgo", env: []string{peerGC}}
-	discordJS     = contender{name: "discord.js"}
-	fastDisgo     = disgo.withFastJSON()
-	fastDiscordgo = discordgo.withFastJSON()
+	buttonwood = contender{name: "Buttonwood", source: "github.com/buttonwood-go/buttonwood/bot", args: []string{"run"}}
+	wideBot    = contender{name: "Buttonwood", source: "./bots/wide", args: []string{"run"}}
+	disgo      = contender{name: "disgo", source: "./bots/disgo", env: []string{peerGC}}
+	discordgo  = contender{name: "discordgo", source: "./bots/discordgo", env: []string{peerGC}}
+	discordJS  = contender{name: "discord.js"}
+	fastDisgo  = contender{name: "disgo + goccy", source: disgo.source, env: []string{peerGC, "JSON_CODEC=goccy"}}
 )
-
-func (c contender) withFastJSON() contender {
-	c.name, c.env = c.name+" + goccy", append([]string{"JSON_CODEC=goccy"}, c.env...)
-	return c
-}
 
 // build compiles or installs the contender, the first time that it is needed.
 func (b *bench) build(ctx context.Context, c contender) (program, error) {

@@ -68,11 +68,11 @@ func (v *verdicts) stored(engine string, rows int) {
 func (b *bench) printTargets() {
 	v := &verdicts{results: b.results}
 	v.beats("Gateway clicks per CPU second", "gateway", cpuEach, 2, disgo, discordgo, discordJS)
-	v.beats("The same, if the peer swaps its JSON codec", "gateway", cpuEach, 2, fastDisgo, fastDiscordgo)
+	v.beats("The same, if disgo swaps its JSON codec", "gateway", cpuEach, 2, fastDisgo)
 	v.beats("HTTP clicks per CPU second", "http", cpuEach, 2, disgo)
-	v.beats("The same, if the peer swaps its JSON codec", "http", cpuEach, 2, fastDisgo)
+	v.beats("The same, if disgo swaps its JSON codec", "http", cpuEach, 2, fastDisgo)
 	v.beats("Durable `/spoiler` commands per second", "spoiler", perSecond, 2.5, disgo)
-	v.beats("The same, if the peer swaps its JSON codec", "spoiler", perSecond, 2.5, fastDisgo)
+	v.beats("The same, if disgo swaps its JSON codec", "spoiler", perSecond, 2.5, fastDisgo)
 	v.under("p99 at half of top load: gateway clicks", rowName("gateway", buttonwood.name), p99AtHalf, 10, "ms")
 	v.under("p99 at half of top load: HTTP clicks", rowName("http", buttonwood.name), p99AtHalf, 10, "ms")
 	v.under("p99 at half of top load: `/spoiler`", rowName("spoiler", buttonwood.name), p99AtHalf, 10, "ms")

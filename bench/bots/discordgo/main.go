@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/bwmarrin/discordgo"
-	goccy "github.com/goccy/go-json"
 	"github.com/google/uuid"
 
 	"github.com/buttonwood-go/buttonwood/bench/internal/peer"
@@ -16,9 +15,6 @@ func main() {
 	// These are the only two that this bot's requests are built from.
 	discordgo.EndpointAPI = peer.API() + "/"
 	discordgo.EndpointGateway = discordgo.EndpointAPI + "gateway"
-	if peer.FastJSON() {
-		discordgo.Marshal, discordgo.Unmarshal = goccy.Marshal, goccy.Unmarshal
-	}
 	session, err := discordgo.New("Bot " + os.Getenv("DISCORD_TOKEN"))
 	peer.Check(err)
 	session.Client, session.StateEnabled, session.Compress = peer.HTTPClient(), false, false

@@ -29,7 +29,7 @@ type spoilers struct {
 }
 
 func main() {
-	if peer.FastJSON() {
+	if os.Getenv("JSON_CODEC") == "goccy" {
 		disgojson.Marshal, disgojson.Unmarshal = goccy.Marshal, goccy.Unmarshal
 	}
 	s := &spoilers{}

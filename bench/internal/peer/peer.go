@@ -23,9 +23,6 @@ func API() string {
 	return api.String()
 }
 
-// FastJSON reports whether the library's codec is to be replaced with goccy/go-json.
-func FastJSON() bool { return os.Getenv("JSON_CODEC") == "goccy" }
-
 // HTTPClient keeps as many idle connections as Buttonwood's does. The default of two would redial all the time.
 func HTTPClient() *http.Client {
 	return &http.Client{Timeout: 20 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 1024, DisableCompression: true}}
