@@ -8,6 +8,7 @@ import (
 	"errors"
 
 	"github.com/disgoorg/snowflake/v2"
+	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/sharding/publisher"
@@ -44,14 +45,24 @@ func newLog(p *publisher.Publisher, system *framework.CommandSystem) *Log {
 //
 // The error wraps [publisher.ErrFull] if too many lines already wait for the member's channel.
 func (l *Log) Record(ctx context.Context, guild, member snowflake.ID, line string) error {
+	return l.ifKept(guild, func(log string) error { return l.publisher.Publish(ctx, log, member.String(), publisher.Text(line)) })
+}
+
+// RecordTx is [Log.Record] within a transaction on the bot's database: the line is logged if and when tx commits.
+func (l *Log) RecordTx(ctx context.Context, tx bun.Tx, guild, member snowflake.ID, line string) error {
+	return l.ifKept(guild, func(log string) error {
+		return l.publisher.PublishTx(ctx, tx, log, member.String(), publisher.Text(line))
+	})
+}
+
+func (l *Log) ifKept(guild snowflake.ID, publish func(log string) error) error {
 	if !l.system.Enabled(guild, name) {
 		return nil
 	}
-	err := l.publisher.Publish(ctx, logOf(guild), member.String(), publisher.Text(line))
-	if errors.Is(err, publisher.ErrNoChannels) {
-		return nil
+	if err := publish(logOf(guild)); !errors.Is(err, publisher.ErrNoChannels) {
+		return err
 	}
-	return err
+	return nil
 }
 
 func logOf(guild snowflake.ID) string { return name + "/" + guild.String() }

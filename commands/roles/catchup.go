@@ -18,11 +18,14 @@ const reactorsPage = 100
 // catchUp learns whether the panel's message still exists, and of the reactions that were added unheard.
 // One that was removed unheard is only forgotten: nobody loses a role by it.
 func (c *command) catchUp(ctx context.Context, p *panel) error {
+	if p.Style == styleReactions && !c.system.Enabled(p.GuildID, pluginName) {
+		return nil // it stays due
+	}
 	message, err := c.rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx))
 	if err != nil {
 		return err
 	}
-	if p.Style == styleReactions && c.system.Enabled(p.GuildID, pluginName) {
+	if p.Style == styleReactions {
 		if err := c.compareReactions(ctx, p, message.Reactions); err != nil {
 			return err
 		}
@@ -43,7 +46,9 @@ func (c *command) compareReactions(ctx context.Context, p *panel, shown []discor
 	seeded := map[snowflake.ID]bool{}
 	for _, summary := range shown {
 		e, offered := p.entryFor(emojiOf(summary))
-		if !offered {
+		if !offered { // its reactions stand, and must not look new if it is offered again
+			spelt := spelling(emojiOf(summary))
+			maps.DeleteFunc(unseen, func(key reactionKey, _ reaction) bool { return key.emoji == spelt })
 			continue
 		}
 		plain := summary.Count - summary.CountDetails.Burst

@@ -2,13 +2,16 @@ package roles
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 const (
@@ -64,8 +67,8 @@ func (c *chore) run(ctx context.Context, guild snowflake.ID) error {
 	}()
 	err := c.work(ctx, guild)
 	failed = err != nil
-	if rejected(err) { // for the guild's managers to mend, and no fault of the bot
-		c.log.Warn("Discord refused to "+c.name+"; it will be tried again", "guild", guild, "error", err)
+	if rejected(err) || errors.Is(err, publisher.ErrFull) { // for the guild's managers to mend, and no fault of the bot
+		c.log.Warn("could not "+c.name+"; it will be tried again", "guild", guild, "error", err)
 		return nil
 	}
 	return err
@@ -106,18 +109,26 @@ func (c *chore) resume(guilds []snowflake.ID) {
 	}
 }
 
-// resumeChores takes up what failed, or was left by a process that died.
+// resumeChores takes up what failed, what was left by a process that died, and what waited for the plugin to be on.
 func (c *command) resumeChores(ctx context.Context) error {
-	for chore, query := range map[*chore]string{
-		c.repairs:   "SELECT DISTINCT guild_id FROM role_panels WHERE redraw <> 0 OR behind <> 0",
-		c.reactions: "SELECT DISTINCT guild_id FROM role_reactions WHERE " + isPending,
-	} {
-		var guilds []snowflake.ID
-		if err := c.db.NewRaw(query).Scan(ctx, &guilds); err != nil {
-			return err
-		}
-		chore.resume(guilds)
+	guilds := func(source string, found *[]snowflake.ID) error {
+		return c.db.NewRaw("SELECT DISTINCT guild_id FROM "+source).Scan(ctx, found)
 	}
+	if err := c.makeUpForMissed(ctx); err != nil {
+		return err
+	}
+	var undrawn, behind, reacted, unsettled []snowflake.ID
+	err := errors.Join(
+		guilds("role_panels WHERE redraw <> 0", &undrawn), guilds("role_panels WHERE behind <> 0", &behind),
+		guilds("role_reactions WHERE "+isPending, &reacted), guilds("role_members WHERE attempt <> 0", &unsettled),
+	)
+	if err != nil {
+		return err
+	}
+	behind = slices.DeleteFunc(behind, func(guild snowflake.ID) bool { return !c.system.Enabled(guild, pluginName) })
+	c.repairs.resume(slices.Compact(slices.Sorted(slices.Values(append(undrawn, behind...)))))
+	c.reactions.resume(reacted)
+	c.attempts.resume(unsettled)
 	return nil
 }
 

@@ -61,7 +61,11 @@ func (c *command) drop(ctx context.Context, e *framework.ComponentEvent, b dropB
 		p, r, err := c.serve(ctx, e, b.Panel, wish{Clear: true})
 		return tell(ctx, e, p, r, err)
 	}
-	_, held, err := c.heldRoles(ctx, p, e.User().ID, listedRoles(&e.Member().Member))
+	h, err := c.history(ctx, p.GuildID, e.User().ID)
+	if err != nil {
+		return err
+	}
+	held, err := c.heldRoles(ctx, p, h, c.useOf(e, wish{}))
 	if err != nil {
 		return err
 	}
@@ -84,7 +88,7 @@ func (c *command) ownMenu(e *framework.ComponentEvent, p *panel, held []snowflak
 
 // serve waits for the click's turn, and carries it out on the panel as it is by then.
 func (c *command) serve(ctx context.Context, e *framework.ComponentEvent, id snowflake.ID, w wish) (p *panel, r result, err error) {
-	u := use{user: e.User().ID, wish: w, arrived: c.now(), click: e.ID(), listed: listedRoles(&e.Member().Member)}
+	u := c.useOf(e, w)
 	err = c.inTurn(ctx, e.GuildID(), u.user, func(l *line) error {
 		if p, err = c.panel(ctx, e.GuildID(), id); err != nil {
 			return err
@@ -96,6 +100,10 @@ func (c *command) serve(ctx context.Context, e *framework.ComponentEvent, id sno
 		return err
 	})
 	return p, r, err
+}
+
+func (c *command) useOf(e *framework.ComponentEvent, w wish) use {
+	return use{user: e.User().ID, wish: w, arrived: c.now(), click: e.ID(), listed: listedRoles(&e.Member().Member)}
 }
 
 // listedRoles is never nil for a member, even one without roles.

@@ -7,12 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/buttonwood-go/buttonwood/commands/auditlog"
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
-	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 func TestButtonsInEachMode(t *testing.T) {
@@ -168,10 +166,7 @@ func TestACrowdIsAcknowledgedAndServed(t *testing.T) {
 	const crowd = 60
 	s := newServer(t, bottest.Config{DeferAfter: 200 * time.Millisecond})
 	panel := s.post("buttons", "any")
-	members := make([]*bottest.User, crowd)
-	for i := range members {
-		members[i] = s.User(fmt.Sprint("member", i))
-	}
+	members := s.crowd(crowd)
 	hold := s.Inject(emulator.Fault{Route: emulator.RouteAddMemberRole, Hold: true})
 	clicks := make([]*bottest.Message, crowd)
 	for i, member := range members {
@@ -192,8 +187,8 @@ func TestACrowdIsAcknowledgedAndServed(t *testing.T) {
 		s.wantColours(member, "Red")
 		clicks[i].WantPrivate().WantContains("Added")
 	}
-	if surveys := s.Discord.RequestCount(routeGuild); surveys > crowd/3 {
-		t.Errorf("%d clicks fetched the guild %d times", crowd, surveys)
+	if surveys := s.Discord.RequestCount(routeRoles); surveys > crowd/2 {
+		t.Errorf("%d clicks fetched the roles %d times", crowd, surveys)
 	}
 }
 
@@ -233,31 +228,4 @@ func TestASwapThatFailsHalfWaySaysWhatChanged(t *testing.T) {
 	if first := answer.Interaction.Messages()[0].Text(); first != "Removed "+mention(s.red)+"." {
 		t.Errorf("the first reply is %q", first)
 	}
-}
-
-func TestChangesAreLogged(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *server) {
-		log := s.Channel("log")
-		s.Owner().Slash("auditlog set", bottest.Options{"channels": "<#" + log.ID.String() + ">"})
-		buttons, reactions := s.post("buttons", "one"), s.post("reactions", "any")
-		s.ann.Click(buttons, "Red")
-		s.ann.Click(buttons, "Green")
-		s.ann.React(reactions, "🟢") // changes nothing
-		s.ann.React(reactions, "🔵")
-		s.ann.Unreact(reactions, "🔵")
-		var got []string
-		for _, message := range s.Discord.Messages(0, log.ID) {
-			for line := range strings.Lines(message.Text()) {
-				if _, change, found := strings.Cut(strings.TrimSpace(line), "<@"+s.ann.ID.String()+"> "); found {
-					got = append(got, change)
-				}
-			}
-		}
-		want := []string{
-			"added " + mention(s.red), "removed " + mention(s.red), "added " + mention(s.green), "added " + mention(s.blue), "removed " + mention(s.blue),
-		}
-		if fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Errorf("the log has %q, want %q", got, want)
-		}
-	}, publisher.Plugin, auditlog.Plugin)
 }

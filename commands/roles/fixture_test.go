@@ -1,6 +1,7 @@
 package roles_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -18,8 +19,9 @@ import (
 )
 
 const (
-	colours    = "🔴 Red, 🟢 Green, 🔵 Blue"
-	routeGuild = "GET /guilds/{guild}"
+	colours       = "🔴 Red, 🟢 Green, 🔵 Blue"
+	routeRoles    = "GET /guilds/{guild}/roles"
+	routeChannels = "GET /guilds/{guild}/channels"
 )
 
 // server is a guild with three harmless roles, a manager and a member.
@@ -27,13 +29,14 @@ type server struct {
 	*bottest.Bot
 	t                testing.TB
 	db               *bun.DB
+	system           *framework.CommandSystem
 	red, green, blue emulator.Role
 	manager, ann     *bottest.User
 }
 
 func newServer(t testing.TB, config bottest.Config, others ...framework.Plugin) *server {
 	s := &server{t: t}
-	config.Options = fx.Populate(&s.db)
+	config.Options = fx.Populate(&s.db, &s.system)
 	s.Bot = config.New(t, append(others, roles.Plugin)...)
 	s.red, s.green, s.blue = s.Role("Red"), s.Role("Green"), s.Role("Blue")
 	s.manager, s.ann = s.User("manager", discord.PermissionManageRoles), s.User("ann")
@@ -66,6 +69,14 @@ func (s *server) edit(panel *bottest.Message, options bottest.Options) *bottest.
 	s.t.Helper()
 	options["panel"] = panel.ID().String()
 	return s.manager.Slash("roles edit", options).WantPrivate()
+}
+
+func (s *server) crowd(size int) []*bottest.User {
+	members := make([]*bottest.User, size)
+	for i := range members {
+		members[i] = s.User(fmt.Sprint("member", i))
+	}
+	return members
 }
 
 // act is for what is done in Discord itself.

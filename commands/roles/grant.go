@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
-
-	"github.com/buttonwood-go/buttonwood/framework"
 )
 
 // use is one member's click on a panel, or their reactions to it.
@@ -30,7 +26,11 @@ type result struct{ added, removed, held []snowflake.ID }
 
 // grant carries out a use whose turn has come. With an error, the result has the changes made before it.
 func (c *command) grant(ctx context.Context, l *line, p *panel, u use) (result, error) {
-	h, held, err := c.heldRoles(ctx, p, u.user, u.listed)
+	h, err := c.settledHistory(ctx, p.GuildID, u.user)
+	if err != nil {
+		return result{}, err
+	}
+	held, err := c.heldRoles(ctx, p, h, u)
 	if err != nil {
 		return result{}, err
 	}
@@ -40,33 +40,30 @@ func (c *command) grant(ctx context.Context, l *line, p *panel, u use) (result, 
 		wanted = h.play(p, u.click, u.wish, held)
 	}
 	add, remove := p.among(without(wanted, held)), without(held, wanted)
-	var s *survey
-	if changes := slices.Concat(add, remove); len(changes) > 0 {
-		if s, err = c.surveySince(ctx, l, p.GuildID, u.arrived); err != nil {
-			return r, err
-		}
-		// A deleted role that is to be removed is gone already.
-		remove = slices.DeleteFunc(remove, func(role snowflake.ID) bool { return errors.Is(s.vet(role), errRoleDeleted) })
-		for _, role := range slices.Concat(add, remove) {
-			if err := s.vet(role); err != nil {
-				return r, c.noteDeletedRole(ctx, p, err)
-			}
-		}
-	} else if u.click == 0 {
+	switch unchanged := len(add)+len(remove) == 0; {
+	case unchanged && u.click != 0:
+		return r, c.saveHistory(ctx, c.db, h)
+	case unchanged:
 		return r, nil
 	}
-	if err := c.saveHistory(ctx, h); err != nil {
+	guild, err := c.rolesSince(ctx, l, p.GuildID, u.arrived)
+	if err != nil {
+		return r, err
+	}
+	// A deleted role that is to be removed is gone already.
+	remove = slices.DeleteFunc(remove, func(role snowflake.ID) bool { _, exists := guild.Roles[role]; return !exists })
+	if err := c.recheck(ctx, l, p, guild, slices.Concat(add, remove)); err != nil {
 		return r, err
 	}
 	// Removals come first, so that a swap which fails half way never leaves a member with two picks.
 	for _, role := range remove {
-		if err := c.change(ctx, p, u.user, s.Roles[role], "removed", c.rest.RemoveMemberRole); err != nil {
+		if err := c.change(ctx, p, h, guild.Roles[role], false); err != nil {
 			return r, err
 		}
 		r.removed = append(r.removed, role)
 	}
 	for _, role := range add {
-		if err := c.change(ctx, p, u.user, s.Roles[role], "added", c.rest.AddMemberRole); err != nil {
+		if err := c.change(ctx, p, h, guild.Roles[role], true); err != nil {
 			return r, err
 		}
 		r.added = append(r.added, role)
@@ -75,39 +72,23 @@ func (c *command) grant(ctx context.Context, l *line, p *panel, u use) (result, 
 	return r, nil
 }
 
-// heldRoles returns which of the panel's roles the member has. It asks Discord only if listed may be stale.
-func (c *command) heldRoles(ctx context.Context, p *panel, user snowflake.ID, listed []snowflake.ID) (*history, []snowflake.ID, error) {
-	h, err := c.history(ctx, p.GuildID, user)
-	if err != nil {
-		return nil, nil, err
+// heldRoles returns which of the panel's roles the member has. It asks Discord only if the use's own list is old,
+// or at odds with a recent change: then either it is stale, or a moderator has undone the change.
+func (c *command) heldRoles(ctx context.Context, p *panel, h *history, u use) ([]snowflake.ID, error) {
+	expected := p.among(h.corrected(u.listed))
+	if u.listed != nil && u.arrived > c.ago(clickTimeout) && slices.Equal(expected, p.among(u.listed)) {
+		return expected, nil
 	}
-	if listed == nil || h.Stamp != 0 {
-		member, err := c.rest.GetMember(p.GuildID, user, rest.WithCtx(ctx))
-		if err != nil {
-			return nil, nil, err
-		}
-		listed = member.RoleIDs
+	member, err := c.rest.GetMember(p.GuildID, u.user, rest.WithCtx(ctx))
+	switch {
+	case err == nil:
+		return p.among(member.RoleIDs), nil
+	case u.click == 0 || rejected(err) || ctx.Err() != nil: // a reaction is tried again
+		return nil, err
+	default:
+		c.log.Warn("could not fetch a member; going by their recent changes", "guild", p.GuildID, "error", err)
+		return expected, nil
 	}
-	return h, p.among(listed), nil
-}
-
-// change makes one single-role call, and logs it.
-func (c *command) change(ctx context.Context, p *panel, user snowflake.ID, role discord.Role, verb string,
-	call func(guild, user, role snowflake.ID, opts ...rest.RequestOpt) error,
-) error {
-	reason := c.system.Translate(p.Locale, "roles.reason", framework.Args{"Title": p.Title})
-	switch err := call(p.GuildID, user, role.ID, rest.WithCtx(ctx), rest.WithReason(reason)); {
-	case rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownRole):
-		return c.noteDeletedRole(ctx, p, errRoleDeleted)
-	case forbidden(err):
-		return refuse("unsafe.forbidden", framework.Args{"Role": role.Name})
-	case err != nil || c.audit == nil:
-		return err
-	}
-	// The change has been made, so it is logged even if the bot is stopping.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), graceTimeout)
-	defer cancel()
-	return c.audit.Record(ctx, p.GuildID, user, fmt.Sprintf("%s %s %s", discord.UserMention(user), verb, role.Mention()))
 }
 
 // noteDeletedRole passes err on, and has the panel redrawn if it tells of a deletion whose event was missed.

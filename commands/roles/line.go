@@ -3,26 +3,25 @@ package roles
 import (
 	"context"
 	"sync"
-	"time"
 
+	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
 )
 
-const (
-	// linePlaces is how many of a guild's members are served at once. The rest wait here and not in the
-	// rate limiter, so that a role is checked shortly before it is granted, however long the wait.
-	linePlaces = 8
-	// surveyLife is how old a survey may be for a use that arrived before it began.
-	surveyLife = 2 * time.Second
-)
+// linePlaces is how many of a guild's members are served at once. The rest wait here and not in the
+// rate limiter, so that a role is checked shortly before it is granted, however long the wait.
+const linePlaces = 8
 
 // line is where the uses of one guild's panels wait for each other in this process.
 type line struct {
-	users     int
-	places    *semaphore.Weighted
-	surveying *semaphore.Weighted
-	latest    *survey
+	users    int
+	places   *semaphore.Weighted
+	roles    *shared[*ranks.Guild]
+	bot      *shared[*discord.Member]
+	channels *shared[[]ranks.Channel]
 }
 
 // lines has a line only for the guilds whose panels are in use.
@@ -35,7 +34,10 @@ func (ls *lines) join(guild snowflake.ID) (l *line, leave func()) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
 	if l = ls.byGuild[guild]; l == nil {
-		l = &line{places: semaphore.NewWeighted(linePlaces), surveying: semaphore.NewWeighted(1)}
+		l = &line{
+			places: semaphore.NewWeighted(linePlaces),
+			roles:  newShared[*ranks.Guild](), bot: newShared[*discord.Member](), channels: newShared[[]ranks.Channel](),
+		}
 		ls.byGuild[guild] = l
 	}
 	l.users++
@@ -52,7 +54,7 @@ func (ls *lines) join(guild snowflake.ID) (l *line, leave func()) {
 func (c *command) inTurn(ctx context.Context, guild, user snowflake.ID, work func(*line) error) error {
 	l, leave := c.lines.join(guild)
 	defer leave()
-	return c.locked(ctx, "member:"+guild.String()+":"+user.String(), func() error {
+	return c.locked(ctx, memberLock(guild, user), func() error {
 		if err := l.places.Acquire(ctx, 1); err != nil {
 			return err
 		}
@@ -61,20 +63,31 @@ func (c *command) inTurn(ctx context.Context, guild, user snowflake.ID, work fun
 	})
 }
 
-// surveySince returns a survey that began after the use arrived, and so has missed nothing that came before it.
-// All uses that are waiting share it.
-func (c *command) surveySince(ctx context.Context, l *line, guild snowflake.ID, arrived stamp) (*survey, error) {
-	oldest := max(arrived, c.ago(surveyLife))
-	if err := l.surveying.Acquire(ctx, 1); err != nil {
-		return nil, err
+func memberLock(guild, user snowflake.ID) string {
+	return "member:" + guild.String() + ":" + user.String()
+}
+
+// shared is the latest answer to a request that all uses in a line need.
+type shared[T any] struct {
+	turn   *semaphore.Weighted
+	asked  stamp
+	answer T
+}
+
+func newShared[T any]() *shared[T] { return &shared[T]{turn: semaphore.NewWeighted(1)} }
+
+// since returns an answer that was asked for after oldest, and so has missed nothing that came before then.
+func (s *shared[T]) since(ctx context.Context, oldest stamp, now func() stamp, ask func() (T, error)) (answer T, err error) {
+	if err := s.turn.Acquire(ctx, 1); err != nil {
+		return answer, err
 	}
-	defer l.surveying.Release(1)
-	if l.latest == nil || l.latest.begun < oldest {
-		s, err := c.survey(ctx, guild)
-		if err != nil {
-			return nil, err
+	defer s.turn.Release(1)
+	if s.asked < oldest {
+		asked := now()
+		if answer, err = ask(); err != nil {
+			return answer, err
 		}
-		l.latest = s
+		s.asked, s.answer = asked, answer
 	}
-	return l.latest, nil
+	return s.answer, nil
 }

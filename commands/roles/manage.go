@@ -59,11 +59,11 @@ func (c *command) create(ctx context.Context, e *framework.SlashEvent, o createO
 
 // compose sets what the options give, and vets the whole panel for the caller.
 func (c *command) compose(ctx context.Context, caller discord.Member, p *panel, o editOptions) error {
-	s, err := c.survey(ctx, p.GuildID)
+	guild, err := c.ranks.Guild(ctx, p.GuildID)
 	if err != nil {
 		return err
 	}
-	if err := requireManager(s.Guild, caller); err != nil {
+	if err := requireManager(guild, caller); err != nil {
 		return err
 	}
 	p.Title = strings.TrimSpace(*cmp.Or(o.Title, &p.Title))
@@ -77,16 +77,16 @@ func (c *command) compose(ctx context.Context, caller discord.Member, p *panel, 
 	if p.Description == "-" {
 		p.Description = ""
 	}
-	p.Entries = p.currentEntries(s.Guild)
+	p.Entries = p.currentEntries(guild)
 	if o.Roles != nil {
-		if p.Entries, err = parseEntries(*o.Roles, s.Guild); err != nil {
+		if p.Entries, err = parseEntries(*o.Roles, guild); err != nil {
 			return err
 		}
 	}
 	if err := p.fitStyle(); err != nil {
 		return err
 	}
-	return c.vetSetup(ctx, s, caller, p)
+	return c.vetSetup(ctx, guild, caller, p)
 }
 
 func (c *command) edit(ctx context.Context, e *framework.SlashEvent, o editOptions) error {

@@ -94,6 +94,9 @@ func TestFullPanelsFitDiscordsLimits(t *testing.T) {
 			"roles": strings.Join(ids[:count], " "), "title": strings.Repeat("é", 256), "description": strings.Repeat("é", 2000),
 		}).WantContains("The panel is up")
 	}
+	if choices := s.manager.Autocomplete("roles edit", "panel", nil); len(choices) != 3 {
+		t.Errorf("suggested %v", choices)
+	}
 	var listed string
 	for _, page := range s.manager.Slash("roles list").Interaction.Messages() {
 		listed += page.Text()

@@ -48,6 +48,10 @@ type panel struct {
 	Redraw stamp
 	// Behind is when reactions may have been missed.
 	Behind stamp
+	// Doubted is when a channel may have given one of the roles power, or zero if none is known to.
+	Doubted stamp
+	// NextLook is when the channels are next looked at without such a doubt.
+	NextLook stamp
 }
 
 type entry struct {
@@ -123,8 +127,8 @@ func (c *command) saveColumns(ctx context.Context, p *panel, columns ...string) 
 
 // saveContent stores what the panel offers, and that its message has yet to show it.
 func (c *command) saveContent(ctx context.Context, p *panel) error {
-	p.Redraw = c.now()
-	return c.saveColumns(ctx, p, "title", "description", "style", "mode", "entries", "redraw")
+	p.Redraw, p.NextLook = c.now(), 0
+	return c.saveColumns(ctx, p, "title", "description", "style", "mode", "entries", "redraw", "next_look")
 }
 
 // The columns that say what is due on a panel.

@@ -7,6 +7,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 // problem is a refusal that has yet to be put into someone's language.
@@ -26,6 +27,9 @@ func explain(i *framework.Interaction, err error) error {
 	}
 	if errors.Is(err, errNoPanel) {
 		return framework.Refuse(i.T("roles.gone"))
+	}
+	if errors.Is(err, publisher.ErrFull) {
+		return framework.Refuse(i.T("roles.log_full"))
 	}
 	return err
 }

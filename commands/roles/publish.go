@@ -68,9 +68,7 @@ func (c *command) revise(ctx context.Context, old, edited *panel) error {
 	switch {
 	case err == nil && edited.Style == styleReactions:
 		return c.markDue(ctx, edited, dueCatchUp)
-	case err == nil:
-		return forgetReactions(ctx, c.db, edited.ID)
-	case !deleted(err):
+	case err != nil && !deleted(err):
 		old.CustomIDs = edited.CustomIDs
 		c.undo(ctx, old, func(ctx context.Context) error {
 			if err := c.saveContent(ctx, old); err != nil {

@@ -19,41 +19,39 @@ import (
 const reactionBatch = 200
 
 func (c *command) reactionAdded(ctx context.Context, e gateway.EventMessageReactionAdd) error {
-	r, err := c.heard(ctx, e.MessageID, e.UserID, e.Emoji, e.Burst)
-	if r == nil {
-		return err
-	}
-	r.State, r.Held = added, listedRoles(e.Member)
-	return c.record(ctx, r)
+	return c.hear(ctx, e.GuildID, e.MessageID, e.Emoji, e.Burst, reaction{UserID: e.UserID, State: added, Held: listedRoles(e.Member)})
 }
 
 func (c *command) reactionRemoved(ctx context.Context, e gateway.EventMessageReactionRemove) error {
-	r, err := c.heard(ctx, e.MessageID, e.UserID, e.Emoji, e.Burst)
-	if r == nil {
-		return err
-	}
-	r.State = removed
-	return c.record(ctx, r)
+	return c.hear(ctx, e.GuildID, e.MessageID, e.Emoji, e.Burst, reaction{UserID: e.UserID, State: removed})
 }
 
-// heard returns nil unless a member has used one of a panel's emoji.
-func (c *command) heard(ctx context.Context, message, user snowflake.ID, used discord.PartialEmoji, burst bool) (*reaction, error) {
-	r := &reaction{UserID: user, Emoji: spelling(eventEmoji(used)), Stamp: c.now()}
+// hear records a member's use of one of a panel's emoji. If it cannot, or the plugin is off, the panel is caught up on later.
+func (c *command) hear(ctx context.Context, guild *snowflake.ID, message snowflake.ID, used discord.PartialEmoji, burst bool, r reaction) (err error) {
+	if guild == nil {
+		return nil
+	}
+	defer func() { err = c.missed.note(*guild, err) }()
+	r.GuildID, r.Emoji, r.Stamp = *guild, spelling(eventEmoji(used)), c.now()
 	if burst {
 		r.Type = discord.MessageReactionTypeBurst
 	}
 	panels, err := c.panelsWith(ctx, "message_id", message)
 	if err != nil || len(panels) == 0 {
-		return nil, err
+		return err
 	}
-	r.PanelID, r.GuildID = panels[0].ID, panels[0].GuildID
-	if _, offered := panels[0].entryFor(r.emoji()); !offered {
-		return nil, nil
+	p := panels[0]
+	if _, offered := p.entryFor(r.emoji()); !offered {
+		return nil
 	}
-	if bot, err := c.ranks.BotID(ctx); err != nil || user == bot {
-		return nil, err
+	if bot, err := c.ranks.BotID(ctx); err != nil || r.UserID == bot {
+		return err
 	}
-	return r, nil
+	if !c.system.Enabled(p.GuildID, pluginName) {
+		return c.markDue(ctx, p, dueCatchUp)
+	}
+	r.PanelID = p.ID
+	return c.record(ctx, &r)
 }
 
 func eventEmoji(emoji discord.PartialEmoji) rolelist.Emoji {
@@ -69,7 +67,7 @@ func eventEmoji(emoji discord.PartialEmoji) rolelist.Emoji {
 
 // applyReactions acts on a guild's pending reactions, oldest first.
 func (c *command) applyReactions(ctx context.Context, guild snowflake.ID) error {
-	_, leave := c.lines.join(guild) // keeps the line's survey from one member to the next
+	_, leave := c.lines.join(guild) // keeps the line's answers from one member to the next
 	defer leave()
 	return c.locked(ctx, "reactions:"+guild.String(), func() error {
 		for {

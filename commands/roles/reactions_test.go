@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/disgoorg/snowflake/v2"
+
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
@@ -153,7 +155,7 @@ func TestAReactionOutlastsAFailingDiscordAndARestart(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *server) {
 		panel := s.post("reactions", "any")
 		s.ann.React(panel, "🔴")
-		hold := s.Inject(emulator.Fault{Route: routeGuild, Status: 429, RetryAfter: time.Hour, Times: 1})
+		hold := s.Inject(emulator.Fault{Route: routeRoles, Status: 429, RetryAfter: time.Hour, Times: 1})
 		s.ann.NoWait().Unreact(panel, "🔴")
 		<-hold.Struck()
 		s.Restart()
@@ -170,4 +172,49 @@ func TestClearedReactionsAreSeededAgain(t *testing.T) {
 	s.act(s.Discord.ClearReactions(panel.ID(), "🔵"))
 	s.wantReactions(panel, s.Discord.Bot().ID, "🔴 🟢 🔵")
 	s.wantColours(s.ann, "Red")
+}
+
+func TestReactionsAreCaughtUpWhenThePluginIsOnAgain(t *testing.T) {
+	deployments(t, func(t *testing.T, s *server) {
+		panel, bob := s.post("reactions", "any"), s.User("bob")
+		bob.React(panel, "🔵")
+		s.act(s.system.SetEnabled(t.Context(), snowflake.ID(s.GuildID), "roles", false))
+		s.Restart()
+		s.ann.React(panel, "🔴")
+		bob.Unreact(panel, "🔵")
+		s.wantColours(s.ann, "")
+		s.act(s.system.SetEnabled(t.Context(), snowflake.ID(s.GuildID), "roles", true))
+		s.wantColours(s.ann, "Red")
+		s.wantColours(bob, "Blue")
+	})
+}
+
+func TestReactionsAreCaughtUpWhenTheDatabaseIsBack(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("reactions", "any")
+	execute := func(statement string) {
+		_, err := s.db.ExecContext(t.Context(), statement)
+		s.act(err)
+	}
+	execute("CREATE TRIGGER outage BEFORE INSERT ON role_reactions BEGIN SELECT RAISE(FAIL, 'out of order'); END")
+	s.ann.React(panel, "🔴")
+	s.WantError("out of order")
+	execute("DROP TRIGGER outage")
+	s.Skip(time.Minute)
+	s.wantColours(s.ann, "Red")
+}
+
+func TestEditingBackAndForthGivesNoRoleBack(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	s.changeBotRole(func(r *emulator.Role) { r.Permissions &^= emulator.ManageMessages }) // so members' reactions stay
+	panel := s.post("reactions", "any")
+	s.ann.React(panel, "🔴")
+	for _, away := range []bottest.Options{{"roles": "🍎 Red"}, {"style": "buttons"}} {
+		s.act(s.Discord.RevokeRole(s.GuildID, s.ann.ID, s.red.ID))
+		s.edit(panel, away)
+		s.edit(panel, bottest.Options{"roles": colours, "style": "reactions"})
+		s.wantColours(s.ann, "")
+	}
 }

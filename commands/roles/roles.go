@@ -72,6 +72,8 @@ type command struct {
 	lines     lines
 	repairs   *chore
 	reactions *chore
+	attempts  *chore
+	missed    missed
 	// repairing bounds the guilds that are repaired at once, as after a start.
 	repairing chan struct{}
 	lastStamp atomic.Int64
@@ -86,6 +88,7 @@ func newCommand(client rest.Rest, db *bun.DB, log *slog.Logger, system *framewor
 	}
 	c.repairs = c.newChore("repair role panels", c.repair)
 	c.reactions = c.newChore("apply role reactions", c.applyReactions)
+	c.attempts = c.newChore("settle role changes", c.settleAttempts)
 	background.OnSettle(c.resumeChores)
 	lifecycle.Append(fx.StartHook(func() { background.Serve("resume role chores", c.keepResuming) }))
 	return c
@@ -107,8 +110,8 @@ func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 		click(framework.Select(c.pick)).Thinking(),
 		click(framework.Button(c.drop)).Thinking(),
 		click(framework.Select(c.tick)),
-		framework.On(c.reactionAdded),
-		framework.On(c.reactionRemoved),
+		framework.On(c.reactionAdded).WhileOff(),
+		framework.On(c.reactionRemoved).WhileOff(),
 	)
 }
 

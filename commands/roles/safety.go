@@ -1,11 +1,12 @@
 package roles
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/ranks"
@@ -25,47 +26,52 @@ const powers = discord.PermissionAdministrator | discord.PermissionManageGuild |
 const commonPowers = discord.PermissionMentionEveryone | discord.PermissionCreateGuildExpressions |
 	discord.PermissionPinMessages | discord.PermissionBypassSlowmode
 
-// survey is all that decides, at one moment, whether a guild's roles are safe to hand out.
-type survey struct {
-	*ranks.Guild
-	channels []ranks.Channel
-	begun    stamp
-}
-
-func (c *command) survey(ctx context.Context, guild snowflake.ID) (*survey, error) {
-	s := &survey{begun: c.now()}
-	var both errgroup.Group
-	both.Go(func() (err error) { s.Guild, err = c.ranks.Guild(ctx, guild); return err })
-	both.Go(func() (err error) { s.channels, err = c.ranks.Channels(ctx, guild); return err })
-	return s, both.Wait()
-}
-
-// vet refuses a role that the bot cannot, or should not, give to whoever asks.
-func (s *survey) vet(id snowflake.ID) error {
-	role := s.Roles[id]
+// vetRole refuses a role that nobody should get by asking.
+func vetRole(guild *ranks.Guild, id snowflake.ID) error {
+	role := guild.Roles[id]
 	args := framework.Args{"Role": role.Name}
-	switch s.GrantObstacle(s.Bot, id) {
+	switch guild.GrantObstacle(guild.Bot, id) {
 	case ranks.UnknownRole:
 		return errRoleDeleted
 	case ranks.EveryoneRole:
 		return refuse("unsafe.everyone", nil)
 	case ranks.ManagedRole:
 		return refuse("unsafe.managed", args)
-	case ranks.NoManageRoles:
-		return refuse("unsafe.bot_permission", args)
-	case ranks.RoleTooHigh:
-		return refuse("unsafe.above_bot", args)
 	}
-	unsafe := powers &^ (s.Roles[s.ID].Permissions & commonPowers)
-	if found := role.Permissions & unsafe; found != 0 {
+	if found := role.Permissions & unsafePowers(guild); found != 0 {
 		args["Permissions"] = framework.PermissionNames(found)
 		return refuse("unsafe.powerful", args)
 	}
-	for _, channel := range s.channels {
+	return nil
+}
+
+func unsafePowers(guild *ranks.Guild) discord.Permissions {
+	return powers &^ (guild.Roles[guild.ID].Permissions & commonPowers)
+}
+
+// vetRank refuses the roles that Discord would not let the bot change.
+func vetRank(guild *ranks.Guild, bot discord.Member, roles []snowflake.ID) error {
+	for _, id := range roles {
+		args := framework.Args{"Role": guild.Roles[id].Name}
+		switch guild.GrantObstacle(bot, id) {
+		case ranks.NoManageRoles:
+			return refuse("unsafe.bot_permission", args)
+		case ranks.RoleTooHigh:
+			return refuse("unsafe.above_bot", args)
+		}
+	}
+	return nil
+}
+
+// vetOverwrites refuses the roles to which a channel gives power.
+func vetOverwrites(guild *ranks.Guild, channels []ranks.Channel, roles []snowflake.ID) error {
+	unsafe := unsafePowers(guild)
+	for _, channel := range channels {
 		for _, overwrite := range channel.Overwrites {
-			if found := overwrite.Allow & unsafe; overwrite.ID == id && found != 0 {
-				args["Permissions"], args["Channel"] = framework.PermissionNames(found), discord.ChannelMention(channel.ID)
-				return refuse("unsafe.powerful_in_channel", args)
+			if found := overwrite.Allow & unsafe; found != 0 && slices.Contains(roles, overwrite.ID) {
+				return refuse("unsafe.powerful_in_channel", framework.Args{
+					"Role": guild.Roles[overwrite.ID].Name, "Permissions": framework.PermissionNames(found), "Channel": discord.ChannelMention(channel.ID),
+				})
 			}
 		}
 	}
@@ -84,14 +90,18 @@ func requireManager(guild *ranks.Guild, caller discord.Member) error {
 }
 
 // vetSetup refuses a panel that the caller could not stand behind, or the bot could not run. It notes a thread's parent.
-func (c *command) vetSetup(ctx context.Context, s *survey, caller discord.Member, p *panel) error {
+func (c *command) vetSetup(ctx context.Context, guild *ranks.Guild, caller discord.Member, p *panel) error {
 	for _, e := range p.Entries {
-		if err := s.vet(e.Role); err != nil {
+		if err := cmp.Or(vetRole(guild, e.Role), vetRank(guild, guild.Bot, []snowflake.ID{e.Role})); err != nil {
 			return err
 		}
-		if s.GrantObstacle(caller, e.Role) != ranks.NoObstacle {
+		if guild.GrantObstacle(caller, e.Role) != ranks.NoObstacle {
 			return refuse("unsafe.above_caller", framework.Args{"Role": e.Name})
 		}
+	}
+	channels, err := c.ranks.Channels(ctx, guild.ID)
+	if err := cmp.Or(err, vetOverwrites(guild, channels, p.roles())); err != nil {
+		return err
 	}
 	channel, err := c.ranks.Channel(ctx, p.ChannelID)
 	if err != nil && !forbidden(err) { // a channel that the bot cannot see leaves it no permissions
@@ -109,11 +119,11 @@ func (c *command) vetSetup(ctx context.Context, s *survey, caller discord.Member
 	if p.Style == styleReactions && p.Mode == modeOne {
 		needed |= discord.PermissionManageMessages // to take back the previous pick's reaction
 	}
-	if missing := needed &^ s.PermissionsIn(channel, s.Bot); missing != 0 {
+	if missing := needed &^ guild.PermissionsIn(channel, guild.Bot); missing != 0 {
 		args["Permissions"] = framework.PermissionNames(missing)
 		return refuse("setup.bot_channel", args)
 	}
-	if !s.PermissionsIn(channel, caller).Has(posting) {
+	if !guild.PermissionsIn(channel, caller).Has(posting) {
 		return refuse("setup.caller_channel", args)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
 )
 
 // guildCreate is the little that is needed of GUILD_CREATE. disgo's own type is slow to decode,
@@ -17,9 +18,9 @@ import (
 type guildCreate struct {
 	gateway.EventGuildDelete // for the ID, and whether the guild is unavailable
 
-	Roles    []named `json:"roles"`
-	Channels []named `json:"channels"`
-	Threads  []named `json:"threads"`
+	Roles    []named         `json:"roles"`
+	Channels []ranks.Channel `json:"channels"`
+	Threads  []ranks.Channel `json:"threads"`
 }
 
 type named struct {
@@ -27,8 +28,16 @@ type named struct {
 	Name string       `json:"name"`
 }
 
-// channelDelete likewise decodes whatever the channel's type.
-type channelDelete struct{ gateway.EventThreadDelete }
+// These likewise decode whatever the channel's type.
+type (
+	channelDelete struct{ gateway.EventThreadDelete }
+	channelCreate channelUpdate
+	channelUpdate struct {
+		gateway.EventThreadDelete
+
+		Overwrites []ranks.Overwrite `json:"permission_overwrites"`
+	}
+)
 
 // upkeepRoutes keep the panels in step with what happens to their roles, messages, channels and guilds.
 func (c *command) upkeepRoutes() []framework.Route {
@@ -40,6 +49,12 @@ func (c *command) upkeepRoutes() []framework.Route {
 				return nil
 			}
 			return c.forgetGuild(ctx, e.ID)
+		}),
+		framework.On(func(ctx context.Context, e channelCreate) error {
+			return c.channelChanged(ctx, e.GuildID, e.Overwrites)
+		}),
+		framework.On(func(ctx context.Context, e channelUpdate) error {
+			return c.channelChanged(ctx, e.GuildID, e.Overwrites)
 		}),
 		framework.On(func(ctx context.Context, e channelDelete) error { // its threads go without an event of their own
 			return errors.Join(c.forgetAll(ctx, "channel_id", e.ID), c.forgetAll(ctx, "parent_id", e.ID))
@@ -104,15 +119,18 @@ func (c *command) guildAvailable(ctx context.Context, e guildCreate) error {
 	}
 	panels, err := c.panelsWith(ctx, "guild_id", e.ID)
 	for _, p := range panels {
+		if p.empoweredBy(e.Channels) {
+			err = errors.Join(err, c.doubt(ctx, p))
+		}
 		if p.Redraw != 0 || slices.ContainsFunc(p.Entries, func(shown entry) bool { return !slices.Contains(e.Roles, named{shown.Role, shown.Name}) }) {
 			err = errors.Join(err, c.markDue(ctx, p, dueRedraw))
 		}
-		holdsPanel := func(channel named) bool { return channel.ID == p.ChannelID }
+		holdsPanel := func(channel ranks.Channel) bool { return channel.ID == p.ChannelID }
 		if p.Style == styleReactions || !slices.ContainsFunc(e.Channels, holdsPanel) && !slices.ContainsFunc(e.Threads, holdsPanel) {
 			err = errors.Join(err, c.markDue(ctx, p, dueCatchUp))
 		}
 	}
-	return err
+	return c.missed.note(e.ID, err)
 }
 
 func (c *command) forgetGuild(ctx context.Context, guild snowflake.ID) error {

@@ -50,7 +50,7 @@ const (
 	clicksKept   = 32
 )
 
-// history marks a member whose roles were changed so lately that the list which Discord sent with a use may be stale.
+// history is what panels have lately done for a member.
 type history struct {
 	bun.BaseModel `bun:"table:role_members"`
 
@@ -59,6 +59,10 @@ type history struct {
 	Stamp   stamp
 	// Clicks are in the order in which they were made, which is that of their IDs.
 	Clicks []click
+	// Changed tells of each role that was changed whether the member should now have it.
+	Changed map[snowflake.ID]bool
+	// Attempt is the role whose change has been begun but not yet logged, or zero.
+	Attempt snowflake.ID
 }
 
 type click struct {
@@ -90,23 +94,35 @@ func (h *history) play(p *panel, id snowflake.ID, w wish, held []snowflake.ID) [
 	return held
 }
 
-// history returns one with a zero Stamp for a member who has none.
+// corrected returns a list of the member's roles as it is after the recent changes.
+func (h *history) corrected(listed []snowflake.ID) []snowflake.ID {
+	roles := slices.DeleteFunc(slices.Clone(listed), func(role snowflake.ID) bool { _, changed := h.Changed[role]; return changed })
+	for role, has := range h.Changed {
+		if has {
+			roles = append(roles, role)
+		}
+	}
+	return roles
+}
+
+// history returns an empty one for a member who has none.
 func (c *command) history(ctx context.Context, guild, user snowflake.ID) (*history, error) {
-	h := &history{GuildID: guild, UserID: user}
-	err := c.db.NewSelect().Model(h).WherePK().Where("stamp > ?", c.ago(recentPeriod)).Scan(ctx)
+	h := &history{GuildID: guild, UserID: user, Changed: map[snowflake.ID]bool{}}
+	err := c.db.NewSelect().Model(h).WherePK().Where("stamp > ? OR attempt <> 0", c.ago(recentPeriod)).Scan(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
 		return h, nil
 	}
 	return h, err
 }
 
-func (c *command) saveHistory(ctx context.Context, h *history) error {
+func (c *command) saveHistory(ctx context.Context, db bun.IDB, h *history) error {
 	h.Stamp = c.now()
-	_, err := c.db.NewInsert().Model(h).On("CONFLICT (guild_id, user_id) DO UPDATE").Set("stamp = EXCLUDED.stamp, clicks = EXCLUDED.clicks").Exec(ctx)
+	_, err := db.NewInsert().Model(h).On("CONFLICT (guild_id, user_id) DO UPDATE").
+		Set("stamp = EXCLUDED.stamp, clicks = EXCLUDED.clicks, changed = EXCLUDED.changed, attempt = EXCLUDED.attempt").Exec(ctx)
 	return err
 }
 
 func (c *command) pruneHistories(ctx context.Context) error {
-	_, err := c.db.NewDelete().Model((*history)(nil)).Where("stamp <= ?", c.ago(recentPeriod)).Exec(ctx)
+	_, err := c.db.NewDelete().Model((*history)(nil)).Where("stamp <= ? AND attempt = 0", c.ago(recentPeriod)).Exec(ctx)
 	return err
 }

@@ -1,4 +1,4 @@
--- A stamp is a time in nanoseconds. In redraw and behind, 0 means that nothing is due.
+-- A stamp is a time in nanoseconds. In redraw, behind and doubted, 0 means that nothing is due.
 CREATE TABLE role_panels (
     id          BIGINT NOT NULL PRIMARY KEY,
     guild_id    BIGINT NOT NULL,
@@ -13,13 +13,16 @@ CREATE TABLE role_panels (
     entries     TEXT,
     custom_ids  TEXT,
     redraw      BIGINT NOT NULL,
-    behind      BIGINT NOT NULL
+    behind      BIGINT NOT NULL,
+    doubted     BIGINT NOT NULL,
+    next_look   BIGINT NOT NULL
 );
 CREATE INDEX role_panels_guild ON role_panels (guild_id);
 CREATE INDEX role_panels_channel ON role_panels (channel_id);
 CREATE INDEX role_panels_parent ON role_panels (parent_id);
 CREATE INDEX role_panels_message ON role_panels (message_id);
-CREATE INDEX role_panels_unfinished ON role_panels (guild_id) WHERE redraw <> 0 OR behind <> 0;
+CREATE INDEX role_panels_undrawn ON role_panels (guild_id) WHERE redraw <> 0;
+CREATE INDEX role_panels_behind ON role_panels (guild_id) WHERE behind <> 0;
 
 -- Every reaction that has been heard of, and whether it has been acted on.
 CREATE TABLE role_reactions (
@@ -41,5 +44,8 @@ CREATE TABLE role_members (
     user_id  BIGINT NOT NULL,
     stamp    BIGINT NOT NULL,
     clicks   TEXT,
+    changed  TEXT,
+    attempt  BIGINT NOT NULL,
     PRIMARY KEY (guild_id, user_id)
 );
+CREATE INDEX role_members_unsettled ON role_members (guild_id) WHERE attempt <> 0;

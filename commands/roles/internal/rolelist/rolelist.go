@@ -90,7 +90,7 @@ func (p *parser) step(text string) (int, error) {
 		return 0, &Error{LoneEmoji, p.emoji.String()}
 	case shortcode.MatchString(text):
 		return 0, &Error{UnknownEmoji, shortcode.FindString(text)}
-	case waiting && strings.ContainsRune("-–—:=→>", first):
+	case waiting && strings.ContainsRune("-–—:=→>", first), strings.ContainsRune(`•"“”`, first):
 		return size, nil
 	case strings.HasPrefix(text, `\n`): // typed where Discord takes no line break
 		return 2, nil

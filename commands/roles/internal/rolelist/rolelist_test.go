@@ -40,6 +40,7 @@ var examples = map[string]string{
 	"<:ok:5>Red <a:go:6> Blue":    "<:ok:5>=Red|<a:go:6>=Blue",
 	":Party:Red":                  "<a:party:7>=Red",
 	"Red  team Blue":              "Red Team|Blue",
+	`• "Red" • “Team”`:            "Red|Team",
 	"Red, Team":                   "Red|Team",
 	"Red\nTeam":                   "Red|Team",
 	"🎮 Gamer":                     "🎮 Gamer",
