@@ -156,20 +156,19 @@ func TestIDsGoWithWhatShowedThem(t *testing.T) {
 	owner, channel := b.Owner(), b.Channel("doomed")
 	first, second, third := owner.Slash("post"), owner.Slash("post"), owner.Slash("post")
 	owner.In(channel.ID).Slash("post")
-	owner.Slash("post")
+	kept := owner.Slash("post")
 	for i, remove := range []func() error{
 		func() error { return b.Discord.DeleteMessages(first.ID()) },
 		func() error { return b.Discord.DeleteMessages(second.ID(), third.ID()) },
 		func() error { return b.Discord.DeleteChannel(channel.ID) },
-		func() error {
-			return b.Discord.Dispatch(b.GuildID, "GUILD_DELETE", fmt.Appendf(nil, `{"id":"%s","unavailable":true}`, b.GuildID))
-		},
 		func() error { return b.Discord.RemoveMember(b.GuildID, b.Discord.Bot().ID) },
 	} {
 		must(t, remove())
 		b.Settle()
-		equal(t, fmt.Sprint("IDs after step ", i), storedIDs(t, db), []int64{8, 4, 2, 2, 0}[i])
+		equal(t, fmt.Sprint("IDs after step ", i), storedIDs(t, db), []int64{8, 4, 2, 2}[i])
 	}
+	must(t, b.Discord.AddMember(b.GuildID, b.Discord.Bot().ID))
+	owner.Click(kept, "A").WantText("A") // a bot that is invited back finds its buttons working
 }
 
 type renamed note

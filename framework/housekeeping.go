@@ -21,19 +21,19 @@ const (
 // corePlugin owns the framework's own listeners.
 var corePlugin = &Plugin{Name: "framework", Essential: true, Intents: deletionIntents}
 
-// deletionListeners revoke the IDs of what is deleted in Discord.
+// deletionListeners revoke the IDs of what is deleted in Discord. GUILD_DELETE is not among them: it mostly
+// means that the bot was removed, and its messages are still there if it is invited back.
 // They read plain JSON, since disgo cannot decode a channel of a type that it does not know.
 func (s *CommandSystem) deletionListeners() []Route {
 	type deletion struct {
-		ID          snowflake.ID   `json:"id"`
-		IDs         []snowflake.ID `json:"ids"`
-		Unavailable bool           `json:"unavailable"`
+		ID  snowflake.ID   `json:"id"`
+		IDs []snowflake.ID `json:"ids"`
 	}
 	store := s.services.Store
 	on := func(event gateway.EventType, revoke func(context.Context, deletion) (int, error)) Route {
 		return Route{declaration{kind: listenerRoute, name: string(event), event: event, listen: func(ctx context.Context, data []byte) error {
 			var d deletion
-			if err := codec.Unmarshal(data, &d); err != nil || d.Unavailable { // an outage is not a deletion
+			if err := codec.Unmarshal(data, &d); err != nil {
 				return err
 			}
 			_, err := revoke(ctx, d)
@@ -48,7 +48,6 @@ func (s *CommandSystem) deletionListeners() []Route {
 		}),
 		on(gateway.EventTypeChannelDelete, channel),
 		on(gateway.EventTypeThreadDelete, channel),
-		on(gateway.EventTypeGuildDelete, func(ctx context.Context, d deletion) (int, error) { return store.RevokeGuild(ctx, uint64(d.ID)) }),
 	}
 }
 
