@@ -1,7 +1,6 @@
 package roles_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -120,10 +119,12 @@ func TestCatchingUpReadsAllPages(t *testing.T) {
 	s := newServer(t, bottest.Config{})
 	panel := s.post("reactions", "any")
 	s.Stop()
-	members := make([]*bottest.User, 102)
-	for i := range members {
-		members[i] = s.User(fmt.Sprint("member", i))
-		members[i].React(panel, "🟢")
+	members := s.crowd(102)
+	for i, member := range members {
+		member.React(panel, "🟢")
+		if 2 < i && i < 99 { // which spares the test their grants
+			s.act(s.Discord.GrantRole(s.GuildID, member.ID, s.green.ID))
+		}
 	}
 	s.act(s.Discord.RemoveMember(s.GuildID, members[0].ID))
 	s.Start()
