@@ -2,12 +2,12 @@ package framework
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
+	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
 )
 
 // Button routes clicks on the buttons whose IDs were generated from a P.
@@ -85,7 +85,7 @@ func componentDeclaration[P Payload](kind routeKind) declaration {
 }
 
 func decodePayload(stored string, into any) error {
-	if err := json.Unmarshal([]byte(stored), into); err != nil {
+	if err := codec.Unmarshal([]byte(stored), into); err != nil {
 		return fmt.Errorf("the stored payload no longer fits its type: %w", err)
 	}
 	return nil
