@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // Reason says why an ID was removed.
@@ -85,7 +87,7 @@ func (ls *listeners) followers() []*follower {
 
 func (ls *listeners) wake() {
 	for _, l := range ls.followers() {
-		nudge(l.nudged)
+		wait.Wake(l.nudged)
 	}
 }
 

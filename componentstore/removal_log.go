@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync/atomic"
 	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // cacheLease is how long the cache is trusted after a read of the removal log began. Revoking waits
@@ -127,10 +129,5 @@ func (l *removalLog) close() error { return l.since.Close() }
 
 // outlastLeases returns once every cache has to read the log again before it answers.
 func outlastLeases(ctx context.Context) error {
-	select {
-	case <-time.After(cacheLease + cacheLease/10): // clocks on other machines may run a little slow
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return wait.For(ctx, cacheLease+cacheLease/10) // clocks on other machines may run a little slow
 }

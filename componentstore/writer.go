@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -91,7 +93,7 @@ func (w *writer) later(job *write) error {
 		return err
 	}
 	if w.weight >= maxBatchWeight && w.weight-job.weight < maxBatchWeight {
-		nudge(w.wake)
+		wait.Wake(w.wake)
 	} else if !w.timerSet {
 		w.setTimer(linger)
 	}
@@ -153,7 +155,7 @@ func (w *writer) drain(ctx context.Context) error {
 
 func (w *writer) await(ctx context.Context, done <-chan error, answers int) error {
 	if answers > 0 {
-		nudge(w.wake)
+		wait.Wake(w.wake)
 	}
 	for range answers {
 		select {
@@ -235,7 +237,7 @@ func (w *writer) loop(ctx context.Context) {
 		}
 		failing = err != nil
 		if !failing && w.urgent() {
-			nudge(w.wake)
+			wait.Wake(w.wake)
 		}
 	}
 }
@@ -320,12 +322,4 @@ func (w *writer) postpone(err error) {
 		return !job.background
 	})
 	w.setTimer(retryDelay)
-}
-
-// nudge wakes the goroutine that receives from wake, which must have room for one value.
-func nudge(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
-	}
 }

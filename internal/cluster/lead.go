@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -46,7 +48,7 @@ func (c *Cluster) lead(ctx context.Context, name string, keep bool, work func(co
 			return
 		}
 		failures.note(c.log.With("name", name), "cannot compete for leadership; retrying", err)
-		if !pause(ctx, heartbeat) {
+		if wait.For(ctx, heartbeat) != nil {
 			return
 		}
 	}
@@ -94,7 +96,7 @@ func (c *Cluster) takeOffice(ctx context.Context, name string, claim *claim) (re
 	if err != nil || !inherited {
 		return resign, err
 	}
-	if !pause(ctx, takeoverDelay) {
+	if wait.For(ctx, takeoverDelay) != nil {
 		return nil, ctx.Err()
 	}
 	// This process may itself have been frozen meanwhile.

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/buttonwood-go/buttonwood/internal/database"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // listen receives notifications until Close. They only hasten what heartbeats and polls would find anyway.
@@ -20,7 +21,7 @@ func (c *Cluster) listen() {
 		cancel()
 		if err == nil {
 			failures.ongoing = false
-			nudge(c.board.stale) // for what was sent while no one listened
+			wait.Wake(c.board.stale) // for what was sent while no one listened
 			for err == nil {
 				err = c.receive(conn)
 			}
@@ -30,7 +31,7 @@ func (c *Cluster) listen() {
 			return
 		}
 		failures.note(c.log, "lost the PostgreSQL connection that hears from other replicas", err)
-		pause(c.open, 2*heartbeat)
+		_ = wait.For(c.open, 2*heartbeat)
 	}
 }
 
@@ -54,7 +55,7 @@ func (c *Cluster) notified(payload string) {
 	}
 	key, err := strconv.ParseInt(subject, 10, 64)
 	if err != nil {
-		nudge(c.board.stale)
+		wait.Wake(c.board.stale)
 		return
 	}
 	c.peers.locks.post(request{kind: retry, key: key})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/internal/database"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -93,14 +94,7 @@ func (s *session) post(r request) {
 	s.mu.Lock()
 	s.inbox = append(s.inbox, r)
 	s.mu.Unlock()
-	nudge(s.wake)
-}
-
-func nudge(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
-	}
+	wait.Wake(s.wake)
 }
 
 // acquire takes the lock, or confirms that it is still held. Whatever it returns, release must follow.
@@ -167,7 +161,7 @@ func (s *session) plan() (steps []step) {
 	for _, r := range s.inbox {
 		if planned[r.key] {
 			later = append(later, r)
-			nudge(s.wake)
+			wait.Wake(s.wake)
 		} else if next := s.stepFor(r, len(s.claims)+len(steps)); next.name != "" {
 			planned[r.key] = true
 			steps = append(steps, next)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -61,7 +63,7 @@ func (w *watcher) request() *run {
 	defer w.mu.Unlock()
 	if w.next == nil {
 		w.next = &run{done: make(chan struct{})}
-		nudge(w.wake)
+		wait.Wake(w.wake)
 	}
 	return w.next
 }

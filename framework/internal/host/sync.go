@@ -11,6 +11,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/internal/database"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -31,12 +32,7 @@ func (b *Bot) syncCommands(ctx context.Context) error {
 	}
 	if b.worthRetrying(err) {
 		b.run(func(ctx context.Context) {
-			for pause := time.Second; ; pause = min(2*pause, longestSyncPause) {
-				select {
-				case <-ctx.Done():
-					return
-				case <-time.After(pause):
-				}
+			for pause := time.Second; wait.For(ctx, pause) == nil; pause = min(2*pause, longestSyncPause) {
 				if err := b.syncOnce(ctx, syncTimeout); ctx.Err() != nil || !b.worthRetrying(err) {
 					return
 				}

@@ -11,6 +11,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // Do sends a request and decodes the reply into rsBody, unless that is nil.
@@ -46,8 +47,8 @@ func (c *Client) Do(endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ..
 		call.limits = new(call.route.limitsFor(endpoint.Endpoint, call.body))
 		call.limits.Bulk = ctx.Value(bulkKey{}) != nil
 	}
-	if err := sleep(ctx, options.Delay); err != nil {
-		return err
+	if options.Delay > 0 && wait.For(ctx, options.Delay) != nil {
+		return ctx.Err()
 	}
 
 	reply, err := c.sendTracked(ctx, &call)

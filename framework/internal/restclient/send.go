@@ -16,6 +16,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -93,8 +94,8 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 			return nil, err
 		}
 		last = err
-		if err := sleep(ctx, pause); err != nil {
-			return nil, gaveUp(last, err)
+		if pause > 0 && wait.For(ctx, pause) != nil {
+			return nil, gaveUp(last, ctx.Err())
 		}
 	}
 }
@@ -202,16 +203,4 @@ func gaveUp(last, reason error) error {
 		return reason
 	}
 	return fmt.Errorf("%w (after %w)", reason, last)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if d <= 0 {
-		return nil
-	}
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

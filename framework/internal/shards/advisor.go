@@ -12,6 +12,8 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // An advisor asks Discord for the gateway's address, the number of shards and
@@ -54,7 +56,7 @@ func (a *advisor) await(ctx context.Context) (discord.GatewayBot, error) {
 			return discord.GatewayBot{}, final
 		}
 		a.log.WarnContext(ctx, "Cannot get the gateway's address from Discord; retrying", "error", err)
-		if err := sleep(ctx, backoff(failures)); err != nil {
+		if err := wait.For(ctx, backoff(failures)); err != nil {
 			return discord.GatewayBot{}, err
 		}
 	}

@@ -1,7 +1,6 @@
 package shards
 
 import (
-	"context"
 	"math/rand/v2"
 	"time"
 )
@@ -14,12 +13,4 @@ func backoff(failures int) time.Duration {
 	}
 	longest := time.Second / 4 << min(failures-1, 8)
 	return longest/2 + rand.N(longest/2)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err()
 }

@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // identifyInterval is how often Discord allows one identify for each key. A
@@ -94,7 +96,7 @@ func (g *identifyGate) awaitAllowance(ctx context.Context, key int) (url string,
 		pause := max(time.Duration(limit.ResetAfter)*time.Millisecond, identifyInterval)
 		g.log.ErrorContext(ctx, "The bot has used up its gateway sessions for the day; waiting for Discord to allow more",
 			"allowance", limit.Total, "wait", pause)
-		if err := sleep(ctx, pause); err != nil {
+		if err := wait.For(ctx, pause); err != nil {
 			return "", err
 		}
 	}

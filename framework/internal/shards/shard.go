@@ -7,6 +7,8 @@ import (
 
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/gorilla/websocket"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // resumeAttempts is how often a gateway may accept a connection and then fail
@@ -35,7 +37,7 @@ type session struct {
 // run connects again and again, until ctx ends or Discord refuses for good.
 func (s *shard) run(ctx context.Context) error {
 	failures := 0
-	for sleep(ctx, backoff(failures)) == nil {
+	for wait.For(ctx, backoff(failures)) == nil {
 		c := &connection{shard: s}
 		err := c.run(ctx)
 		s.offline.set(true)
