@@ -70,7 +70,7 @@ func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
 	s := &Store{
 		config:   config,
 		dialect:  sqliteDialect,
-		reader:   database.Reader(db),
+		reader:   db.DB,
 		closeDB:  func() error { return nil },
 		sweeping: make(chan struct{}, 1),
 

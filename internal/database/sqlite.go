@@ -33,33 +33,6 @@ const (
 	readerOptions = "&_pragma=query_only(1)&_pragma=cache_size(-256)"
 )
 
-// pathOfFileURL takes what follows "file:" or "sqlite:". Options are dropped: they are ours to choose.
-func pathOfFileURL(rest string) (string, error) {
-	escaped, options, _ := strings.Cut(strings.TrimPrefix(rest, "//"), "?")
-	if strings.Contains(options, "mode=memory") {
-		return ":memory:", nil
-	}
-	path, err := url.PathUnescape(escaped)
-	if err != nil {
-		return "", fmt.Errorf("the database URL has an %w; write %% as %%25, or give the SQLite file's plain path", err)
-	}
-	if drive := strings.TrimPrefix(path, "/"); filepath.VolumeName(drive) != "" {
-		return drive, nil
-	}
-	return path, nil
-}
-
-func fileAt(path string) (location, error) {
-	switch strings.TrimPrefix(path, "/") {
-	case "":
-		return location{}, errors.New("no database is named; " + urlAdvice)
-	case ":memory:":
-		return location{}, errors.New("a database in memory would lose every button at exit; " + urlAdvice)
-	}
-	absolute, err := filepath.Abs(path)
-	return location{file: absolute}, err
-}
-
 func openSQLite(ctx context.Context, path string, may access) (*bun.DB, error) {
 	if _, err := os.Stat(path); may < creates && errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w at %s; work in the bot's folder, or correct DATABASE_URL", ErrNoFile, path)
