@@ -4,6 +4,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"embed"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -11,7 +12,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"testing/fstest"
 	"time"
 
 	"go.uber.org/fx"
@@ -82,7 +82,7 @@ type step func(*Bot, context.Context) error
 
 func assemble(ctx context.Context, config Config, steps ...step) (*Bot, error) {
 	if config.Files == nil {
-		config.Files = fstest.MapFS{}
+		config.Files = embed.FS{} // empty
 	}
 	config.Log = slog.New(redact.Handler(cmp.Or(config.Log, slog.Default()).Handler(), config.Env.Token))
 	b := &Bot{config: config, metrics: metrics.New(), failed: make(chan error, 1)}
