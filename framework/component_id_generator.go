@@ -6,13 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/google/uuid"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
-	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
@@ -21,34 +19,6 @@ type Payload interface {
 	// Kind names the payload in the database, and so picks its route. It must not depend on the value,
 	// and should outlive renames in the code; see [Route.Formerly].
 	Kind() string
-}
-
-// Lifespan says how long an ID lives. The zero value keeps it until it has lain unused for the idle limit.
-type Lifespan struct {
-	permanent bool
-	limited   bool
-	limit     time.Duration
-}
-
-// Permanent keeps an ID until it is revoked or its message is deleted.
-func Permanent() Lifespan { return Lifespan{permanent: true} }
-
-// Within gives an ID a hard deadline, counted from when it is generated. Its component is then disabled in Discord.
-func Within(limit time.Duration) Lifespan { return Lifespan{limited: true, limit: limit} }
-
-// Policy is stored with an ID and enforced before its handler runs.
-type Policy struct {
-	// OnlyUser, OnlyUsers and OnlyRoles limit who may use the component. Matching any one of them is enough.
-	// If none is set, anyone may; a list that is empty but not nil is set, and matches nobody.
-	OnlyUser  snowflake.ID
-	OnlyUsers []snowflake.ID
-	OnlyRoles []snowflake.ID
-	// SingleUse lets one click through, among all IDs from the same call of With, or with the same Group.
-	// The use is spent even if the handler then fails.
-	SingleUse bool
-	// Group names IDs that can be revoked together. Each plugin has its own names.
-	Group    string
-	Lifespan Lifespan
 }
 
 // ComponentIdGenerator makes custom IDs, and revokes them. It is safe for concurrent use.
@@ -135,30 +105,4 @@ func numbers(ids []snowflake.ID) []uint64 {
 		converted = append(converted, uint64(id))
 	}
 	return converted
-}
-
-// ComponentIdParser turns a custom ID back into its payload and policy. Only the [CommandSystem] holds one,
-// so that no handler can act on a payload whose policy has not been enforced.
-type ComponentIdParser struct{ store *componentstore.Store }
-
-// parse looks the used ID up, and keeps every other ID on its message alive with it.
-func (p ComponentIdParser) parse(ctx context.Context, in *wire.Interaction) (componentstore.Record, error) {
-	record, err := p.store.Lookup(ctx, in.Data.CustomID)
-	if err != nil || in.Message == nil {
-		return record, err
-	}
-	var others []string
-	onMessage := false
-	for component := range wire.Interactive(in.Message.Components) {
-		if component.CustomID == in.Data.CustomID {
-			onMessage = true
-		} else {
-			others = append(others, component.CustomID)
-		}
-	}
-	if onMessage {
-		// This mends the tie to the message if a crash came between sending it and noting its ID.
-		p.store.Bind(componentstore.Message{GuildID: uint64(in.GuildID), ChannelID: uint64(in.ChannelID), ID: uint64(in.Message.ID)}, in.Data.CustomID)
-	}
-	return record, p.store.Heat(ctx, others...)
 }

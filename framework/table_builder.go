@@ -1,0 +1,160 @@
+package framework
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/gateway"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/intents"
+)
+
+// tableBuilder gathers every mistake instead of stopping at the first.
+type tableBuilder struct {
+	*table
+	intercepts []Middleware
+	all        []*route
+	mistakes   []error
+}
+
+func newTableBuilder() *tableBuilder {
+	return &tableBuilder{table: &table{
+		commands: map[commandKey]*route{}, components: map[string]*route{}, listeners: map[gateway.EventType][]*route{},
+	}}
+}
+
+func (b *tableBuilder) mistake(r *route, errs ...error) {
+	for _, err := range errs {
+		b.mistakes = append(b.mistakes, fmt.Errorf("plugin %s: %s: %w", r.plugin.Name, r.name, err))
+	}
+}
+
+func (b *tableBuilder) add(plugin *Plugin, declared Route) {
+	inherited := rules{middleware: plugin.Middleware}
+	switch d := declared.d; {
+	case d.kind.command():
+		b.topLevel = append(b.topLevel, &route{declaration: d, plugin: plugin})
+		b.addCommand(plugin, d, nil, inherited, d.listing)
+	case d.kind.component():
+		b.addComponent(b.place(plugin, d, d.name, inherited))
+	case d.kind == listenerRoute:
+		b.addListener(b.place(plugin, d, plugin.Name+" on "+d.name, rules{}))
+	case d.onError != nil:
+		b.errorHooks = append(b.errorHooks, b.place(plugin, d, d.name, rules{}).onError)
+	case d.kind == hookRoute:
+		b.intercepts = append(b.intercepts, b.place(plugin, d, d.name, rules{}).intercept)
+	default:
+		b.mistakes = append(b.mistakes, fmt.Errorf("plugin %s: Setup returned an empty Route", plugin.Name))
+	}
+}
+
+func (b *tableBuilder) place(plugin *Plugin, d declaration, name string, inherited rules) *route {
+	r := &route{declaration: d, plugin: plugin}
+	r.name, r.rules = name, inherited.and(d.rules, name)
+	b.all = append(b.all, r)
+	b.mistake(r, d.mistakes...)
+	return r
+}
+
+func (outer rules) and(inner rules, owner string) rules {
+	own := func(limits []limit) []limit {
+		limits = slices.Clone(limits)
+		for i := range limits {
+			limits[i].owner = owner
+		}
+		return limits
+	}
+	return rules{
+		ephemeral:  outer.ephemeral || inner.ephemeral,
+		thinking:   outer.thinking || inner.thinking,
+		whileOff:   outer.whileOff || inner.whileOff,
+		oneAtATime: inner.oneAtATime,
+		timeout:    cmp.Or(inner.timeout, outer.timeout, defaultTimeout),
+		checks:     slices.Concat(outer.checks, inner.checks),
+		middleware: slices.Concat(outer.middleware, inner.middleware),
+		cooldowns:  slices.Concat(outer.cooldowns, own(inner.cooldowns)),
+		runs:       slices.Concat(outer.runs, own(inner.runs)),
+	}
+}
+
+func (k routeKind) commandType() discord.ApplicationCommandType {
+	switch k {
+	case userRoute:
+		return discord.ApplicationCommandTypeUser
+	case messageRoute:
+		return discord.ApplicationCommandTypeMessage
+	default:
+		return discord.ApplicationCommandTypeSlash
+	}
+}
+
+func (d *declaration) title(path string) string {
+	switch d.kind {
+	case userRoute:
+		return "user menu " + path
+	case messageRoute:
+		return "message menu " + path
+	default:
+		return "/" + path
+	}
+}
+
+func (b *tableBuilder) addCommand(plugin *Plugin, d declaration, parents []string, inherited rules, top listing) {
+	names := with(parents, d.name)
+	path := strings.Join(names, " ")
+	r := b.place(plugin, d, d.title(path), inherited)
+	if len(parents) > 0 && d.kind != slashRoute && d.kind != groupRoute {
+		b.mistake(r, errors.New("a Group holds only Slash and Group routes"))
+		return
+	}
+	if len(parents) > 0 && !reflect.ValueOf(d.listing).IsZero() {
+		b.mistake(r, errors.New("DefaultPermissions, Contexts, Installs, NSFW and InGuilds belong on the top-level command"))
+	}
+	guilds := top.guilds
+	if !top.scoped {
+		guilds = []snowflake.ID{0}
+	}
+	for _, guild := range guilds {
+		key := commandKey{d.kind.commandType(), path, guild}
+		if other := b.commands[key]; other != nil {
+			b.mistake(r, fmt.Errorf("plugin %s already has a command of that name", other.plugin.Name))
+			return
+		}
+		b.commands[key] = r
+	}
+	for _, child := range d.children {
+		b.addCommand(plugin, child.d, names, r.rules, top)
+	}
+}
+
+func (b *tableBuilder) addComponent(r *route) {
+	for _, kind := range with(r.formerly, r.name) {
+		if kind == "" || len(kind) > 100 || strings.ContainsFunc(kind, func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsPrint(c) }) {
+			b.mistake(r, fmt.Errorf("the kind %q of %s must be 1 to 100 bytes without spaces, such as \"poll.vote\"", kind, r.payload))
+		} else if other := b.components[kind]; other != nil {
+			b.mistake(r, fmt.Errorf("plugin %s already routes the kind %q", other.plugin.Name, kind))
+		}
+		b.components[kind] = r
+	}
+}
+
+func (b *tableBuilder) addListener(r *route) {
+	if need := intents.For(r.event); need.AnyOf != 0 && r.plugin.Intents&need.AnyOf == 0 {
+		b.mistake(r, fmt.Errorf("the event would never arrive: add gateway.%s to the plugin's Intents", need.Name))
+	}
+	b.listeners[r.event] = append(b.listeners[r.event], r)
+}
+
+func (b *tableBuilder) finish() *table {
+	for _, r := range b.all {
+		r.middleware = slices.Concat(b.intercepts, r.middleware)
+	}
+	return b.table
+}
