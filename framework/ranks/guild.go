@@ -18,8 +18,8 @@ type Guild struct {
 	Bot    discord.Member
 }
 
-// Above reports whether role ranks strictly higher than other. Of two at one position, the older does.
-func Above(role, other discord.Role) bool {
+// above reports whether role ranks strictly higher than other. Of two at one position, the older does.
+func above(role, other discord.Role) bool {
 	return role.Position > other.Position || role.Position == other.Position && role.ID < other.ID
 }
 
@@ -27,7 +27,7 @@ func Above(role, other discord.Role) bool {
 func (g *Guild) Highest(member discord.Member) discord.Role {
 	highest := g.Roles[g.ID]
 	for _, id := range member.RoleIDs {
-		if role, exists := g.Roles[id]; exists && Above(role, highest) {
+		if role, exists := g.Roles[id]; exists && above(role, highest) {
 			highest = role
 		}
 	}
@@ -36,7 +36,7 @@ func (g *Guild) Highest(member discord.Member) discord.Role {
 
 // Outranks reports whether the hierarchy lets actor kick, ban or rename target. Permissions are a separate matter.
 func (g *Guild) Outranks(actor, target discord.Member) bool {
-	return target.User.ID != g.OwnerID && (actor.User.ID == g.OwnerID || Above(g.Highest(actor), g.Highest(target)))
+	return target.User.ID != g.OwnerID && (actor.User.ID == g.OwnerID || above(g.Highest(actor), g.Highest(target)))
 }
 
 // Permissions returns what the member may do in the guild, before any channel's overwrites or a time-out.
@@ -81,7 +81,7 @@ func (g *Guild) GrantObstacle(actor discord.Member, id snowflake.ID) Obstacle {
 		return ManagedRole
 	case !g.Permissions(actor).Has(discord.PermissionManageRoles):
 		return NoManageRoles
-	case actor.User.ID != g.OwnerID && !Above(g.Highest(actor), role):
+	case actor.User.ID != g.OwnerID && !above(g.Highest(actor), role):
 		return RoleTooHigh
 	default:
 		return NoObstacle
