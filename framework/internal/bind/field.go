@@ -12,7 +12,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/duration"
 )
 
 // field is one input: a struct field with what its tags say.
@@ -135,7 +135,7 @@ func (f *field) bound(tag string) (*float64, error) {
 	}
 	text = strings.TrimSpace(text)
 	if f.duration() {
-		value, err := settings.ParseDuration(text)
+		value, err := duration.Parse(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%q is not a duration such as 90s or 2d", tag, text)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/duration"
 	"github.com/buttonwood-go/buttonwood/framework/internal/textfile"
 )
 
@@ -26,7 +27,7 @@ func convert(item textfile.Item, field reflect.Type) (string, error) {
 	case isList && !item.InList && t.Kind() != reflect.Struct && t.Kind() != reflect.Map:
 		return "", errors.New("must be a list, in square brackets")
 	case t == reflect.TypeFor[time.Duration]():
-		d, err := ParseDuration(item.Text)
+		d, err := duration.Parse(item.Text)
 		if err != nil {
 			return "", errors.New(`must be a length of time with its unit, in quotes, such as "90s", "15m" or "20d"`)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bottoken"
+	"github.com/buttonwood-go/buttonwood/framework/internal/duration"
 )
 
 // errValue has no detail: the setting's want tag says what would be right.
@@ -37,7 +38,7 @@ var cleaners = map[string]func(string) (string, bool){
 var parsers = map[reflect.Type]env.ParserFunc{
 	reflect.TypeFor[bool]():              func(s string) (any, error) { return parseBool(s) },
 	reflect.TypeFor[int]():               func(s string) (any, error) { return positive(strconv.Atoi(s)) },
-	reflect.TypeFor[time.Duration]():     func(s string) (any, error) { return positive(ParseDuration(s)) },
+	reflect.TypeFor[time.Duration]():     func(s string) (any, error) { return positive(duration.Parse(s)) },
 	reflect.TypeFor[snowflake.ID]():      func(s string) (any, error) { return positive(parseID(s)) },
 	reflect.TypeFor[[]int]():             func(s string) (any, error) { return parseShardIDs(s) },
 	reflect.TypeFor[ed25519.PublicKey](): func(s string) (any, error) { return parsePublicKey(s) },
@@ -135,25 +136,6 @@ func parsePublicKey(s string) (ed25519.PublicKey, error) {
 		return nil, errValue
 	}
 	return key, nil
-}
-
-var (
-	spaceAroundUnit = regexp.MustCompile(`\s*([a-zµ]+)\s*`)
-	leadingDays     = regexp.MustCompile(`^([\d.]+)d([\d.].*)?$`)
-)
-
-// ParseDuration extends time.ParseDuration with days, capitals and spaces: "1d 12H".
-func ParseDuration(s string) (time.Duration, error) {
-	s = spaceAroundUnit.ReplaceAllString(strings.ToLower(strings.TrimSpace(s)), "$1")
-	match := leadingDays.FindStringSubmatch(s)
-	if match == nil {
-		return time.ParseDuration(s)
-	}
-	days, err := strconv.ParseFloat(match[1], 64)
-	if err != nil {
-		return 0, err
-	}
-	return time.ParseDuration(strconv.FormatFloat(days*24, 'f', -1, 64) + "h" + match[2])
 }
 
 var (

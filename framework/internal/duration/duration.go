@@ -1,0 +1,28 @@
+// Package duration reads lengths of time as people type them, in settings and in commands' options.
+package duration
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	spaceAroundUnit = regexp.MustCompile(`\s*([a-zµ]+)\s*`)
+	leadingDays     = regexp.MustCompile(`^([\d.]+)d([\d.].*)?$`)
+)
+
+// Parse extends time.ParseDuration with days, capitals and spaces: "1d 12H".
+func Parse(s string) (time.Duration, error) {
+	s = spaceAroundUnit.ReplaceAllString(strings.ToLower(strings.TrimSpace(s)), "$1")
+	match := leadingDays.FindStringSubmatch(s)
+	if match == nil {
+		return time.ParseDuration(s)
+	}
+	days, err := strconv.ParseFloat(match[1], 64)
+	if err != nil {
+		return 0, err
+	}
+	return time.ParseDuration(strconv.FormatFloat(days*24, 'f', -1, 64) + "h" + match[2])
+}
