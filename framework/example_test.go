@@ -89,6 +89,23 @@ func (s *shop) saveReview(ctx context.Context, e *framework.ModalEvent, r review
 
 // A plugin with subcommands, autocomplete, a select menu and a modal. Pass it to app.Main to run it.
 func Example() {
+	t := bottest.NewExample()
+	defer t.End()
+	b := bottest.New(t, shopPlugin)
+	ann := b.User("ann")
+
+	fmt.Println(ann.Slash("shop buy", bottest.Options{"item": "durian"}).Text())
+	menu := ann.Slash("shop buy", bottest.Options{"item": "pear", "count": 2})
+	fmt.Println(menu.Text())
+	b.Restart()
+	fmt.Println(ann.Select(menu, b.ChannelID.String()).Text())
+	// Output:
+	// We don't sell those.
+	// Where to?
+	// Sent 2 × pear to #general.
+}
+
+func ExampleRoute_String() {
 	for _, route := range new(shop).Setup(framework.ComponentIdGenerator{}) {
 		fmt.Println(route)
 	}

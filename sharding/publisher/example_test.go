@@ -7,7 +7,9 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
+	"go.uber.org/fx"
 
+	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
@@ -33,4 +35,27 @@ func (o *orders) ship(ctx context.Context, order string) error {
 		shipped := discord.Embed{Title: fmt.Sprintf("Order %s shipped", order)}
 		return o.publisher.PublishTx(ctx, tx, "shop/orders", order, publisher.Embed(shipped))
 	})
+}
+
+// Entries of one stream reach their channel in the order in which they were published.
+func ExamplePublisher_Publish() {
+	t := bottest.NewExample()
+	defer t.End()
+	var shop orders
+	b := bottest.Config{Options: fx.Populate(&shop.db, &shop.publisher)}.New(t, publisher.Plugin)
+
+	ctx := context.Background()
+	if err := shop.useChannels(ctx, snowflake.ID(b.ChannelID)); err != nil {
+		fmt.Println(err)
+	}
+	for _, text := range []string{"Order 17 was placed.", "Order 17 was paid."} {
+		if err := shop.note(ctx, "17", text); err != nil {
+			fmt.Println(err)
+		}
+		b.Settle()
+		fmt.Println(b.LastMessage(b.ChannelID).Text())
+	}
+	// Output:
+	// Order 17 was placed.
+	// Order 17 was paid.
 }
