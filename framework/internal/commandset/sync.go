@@ -15,6 +15,8 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
 // Syncer compares a Set with what Discord has, and writes the scopes that differ.
@@ -126,9 +128,6 @@ func (s Syncer) scope(ctx context.Context, guild snowflake.ID, wanted []Command,
 }
 
 func notInGuild(err error) bool {
-	refusal, ok := errors.AsType[*rest.Error](err)
-	if !ok || refusal.Response == nil {
-		return false
-	}
-	return refusal.Response.StatusCode == http.StatusForbidden || refusal.Response.StatusCode == http.StatusNotFound
+	status := restclient.StatusOf(err)
+	return status == http.StatusForbidden || status == http.StatusNotFound
 }

@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -65,7 +64,7 @@ func (e *examination) checkToken(ctx context.Context) finding {
 	defer client.Close(ctx)
 	var app application
 	err = client.Do(rest.GetCurrentApplication.Compile(nil), nil, &app, rest.WithCtx(ctx))
-	if refusal, ok := errors.AsType[*rest.Error](err); ok && refusal.Response.StatusCode == http.StatusUnauthorized {
+	if restclient.StatusOf(err) == http.StatusUnauthorized {
 		return failure(host.ErrTokenRejected)
 	}
 	if err != nil {

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
@@ -24,7 +23,7 @@ const (
 // must not depend on Discord accepting a list of commands.
 func (b *Bot) syncCommands(ctx context.Context) error {
 	err := b.syncOnce(ctx, firstSyncTimeout)
-	if failure, ok := errors.AsType[*rest.Error](err); ok && failure.Response.StatusCode == http.StatusUnauthorized {
+	if restclient.StatusOf(err) == http.StatusUnauthorized {
 		return ErrTokenRejected
 	}
 	if ctx.Err() != nil {

@@ -17,7 +17,7 @@ import (
 // Transient reports whether the same request may succeed later: it met a network
 // error, a timeout, a 429 or a 5xx. Whether it took effect is then unknown.
 func Transient(err error) bool {
-	if status := statusOf(err); status != 0 {
+	if status := StatusOf(err); status != 0 {
 		return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 	}
 	failure, ok := errors.AsType[*url.Error](err)
@@ -25,8 +25,8 @@ func Transient(err error) bool {
 	return errors.Is(err, context.DeadlineExceeded) || network && !errors.Is(err, context.Canceled)
 }
 
-// statusOf returns the HTTP status behind err, or zero.
-func statusOf(err error) int {
+// StatusOf returns the HTTP status behind err, or zero.
+func StatusOf(err error) int {
 	if refusal, ok := errors.AsType[*rest.Error](err); ok && refusal.Response != nil {
 		return refusal.Response.StatusCode
 	}

@@ -194,12 +194,12 @@ func (call *call) alreadyDone(err error) bool {
 	if call.route.action == answerInteraction {
 		return rest.IsJSONErrorCode(err, rest.JSONErrorCodeInteractionAlreadyAcknowledged)
 	}
-	return call.request.Method == http.MethodDelete && statusOf(err) == http.StatusNotFound
+	return call.request.Method == http.MethodDelete && StatusOf(err) == http.StatusNotFound
 }
 
 // gaveUp keeps the failure that was being retried beside the reason to stop.
 func gaveUp(last, reason error) error {
-	if last == nil || statusOf(reason) != 0 {
+	if last == nil || StatusOf(reason) != 0 {
 		return reason
 	}
 	return fmt.Errorf("%w (after %w)", reason, last)

@@ -13,6 +13,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -64,11 +65,7 @@ func (a *advisor) await(ctx context.Context) (discord.GatewayBot, error) {
 
 // finalAnswer returns the error to stop with, or nil if asking again may help.
 func finalAnswer(err error) error {
-	refusal, ok := errors.AsType[*rest.Error](err)
-	if !ok || refusal.Response == nil {
-		return nil
-	}
-	switch refusal.Response.StatusCode {
+	switch restclient.StatusOf(err) {
 	case http.StatusUnauthorized:
 		return fatalClose(gateway.CloseEventCodeAuthenticationFailed.Code)
 	case http.StatusNotFound:
