@@ -13,10 +13,10 @@ import (
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
 	"github.com/uptrace/bun"
-	"github.com/uptrace/bun/dialect"
 	"go.uber.org/fx"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/internal/database"
 )
 
 const migrationTimeout = 5 * time.Minute
@@ -38,10 +38,8 @@ func newQueue(
 	return q, nil
 }
 
-func isPostgres(db *bun.DB) bool { return db.Dialect().Name() == dialect.PG }
-
 func driverFor(db *bun.DB) riverdriver.Driver[*sql.Tx] {
-	if isPostgres(db) {
+	if database.IsPostgres(db) {
 		return riverdatabasesql.New(db.DB)
 	}
 	return riversqlite.New(db.DB)
@@ -58,7 +56,7 @@ func migrate(db *bun.DB, cluster framework.Cluster, log *slog.Logger) error {
 	if current, err := migrator.Validate(ctx, nil); err == nil && current.OK {
 		return nil // without a write or a lock, which a tool that only reads could not take
 	}
-	if !isPostgres(db) {
+	if !database.IsPostgres(db) {
 		// On SQLite only a transaction excludes other processes.
 		return db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
 			_, err := migrator.MigrateTx(ctx, tx.Tx, rivermigrate.DirectionUp, nil) //nolint:staticcheck // it is deprecated over PostgreSQL's enums

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/riverqueue/river/rivertype"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // recheckAfter is how soon settle looks again at work that it cannot hurry: another replica's.
@@ -26,20 +28,13 @@ func newProgress() *progress {
 func (p *progress) noteFetch(_ context.Context, emitted *rivertype.HookMetricEmitParams) {
 	if fetch, ok := emitted.Metric.(*rivertype.JobGetAvailableCountMetric); ok {
 		p.unfinished.Add(int64(fetch.Count))
-		raise(p.fetched)
+		wait.Wake(p.fetched)
 	}
 }
 
 func (p *progress) noteFinish() {
 	if p.unfinished.Add(-1) == 0 {
-		raise(p.finished)
-	}
-}
-
-func raise(flag chan struct{}) {
-	select {
-	case flag <- struct{}{}:
-	default:
+		wait.Wake(p.finished)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // changes tells every open page that what it shows may be out of date. It never waits for one.
@@ -42,10 +43,7 @@ func (c *changes) announce(change emulator.Change) {
 		if change.Kind == emulator.MessageChanged || change.Kind == emulator.MessageDeleted {
 			w.messages[change.ID] = true
 		}
-		select {
-		case w.wake <- struct{}{}:
-		default:
-		}
+		wait.Wake(w.wake)
 	}
 }
 
