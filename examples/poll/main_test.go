@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
-	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
 
 func TestAVoteCanBeChanged(t *testing.T) {
@@ -19,17 +18,19 @@ func TestAVoteCanBeChanged(t *testing.T) {
 }
 
 func TestAThousandVotesAtOnce(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, url string) {
-		b := bottest.Config{Database: url}.New(t, plugin)
-		poll := b.Owner().Slash("poll", bottest.Options{"question": "Best?", "answers": "red, green, blue"})
-		var voters []*bottest.User
-		for i := range 1000 {
-			voters = append(voters, b.User(fmt.Sprint("voter", i)).NoWait())
-		}
-		for i, voter := range voters {
-			voter.Click(poll, []string{"red", "red", "green", "blue"}[i%4])
-		}
-		b.Settle()
-		poll.WantText("Best?\nred: 500\ngreen: 250\nblue: 250")
-	})
+	t.Run("sqlite", func(t *testing.T) { voteAtOnce(bottest.New(t, plugin)) })
+	t.Run("postgres", func(t *testing.T) { voteAtOnce(bottest.Config{Database: bottest.Postgres(t)}.New(t, plugin)) })
+}
+
+func voteAtOnce(b *bottest.Bot) {
+	poll := b.Owner().Slash("poll", bottest.Options{"question": "Best?", "answers": "red, green, blue"})
+	var voters []*bottest.User
+	for i := range 1000 {
+		voters = append(voters, b.User(fmt.Sprint("voter", i)).NoWait())
+	}
+	for i, voter := range voters {
+		voter.Click(poll, []string{"red", "red", "green", "blue"}[i%4])
+	}
+	b.Settle()
+	poll.WantText("Best?\nred: 500\ngreen: 250\nblue: 250")
 }
