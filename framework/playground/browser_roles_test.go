@@ -56,6 +56,10 @@ func TestRolePanelsOutliveARestartAndThreeWeeks(t *testing.T) {
 			page.skipAhead("21 days")
 			panel.take(page)
 			page.see(ownRoles, "Music")
+			if panel.style == "reactions" {
+				page.click("#interactions summary", "Other work")
+				page.see("#interactions .step", "PUT /guilds/…/members/…/roles/…")
+			}
 			page.screenshot("taken")
 			panel.drop(page)
 			page.gone(ownRoles, "")

@@ -10,7 +10,7 @@ import (
 
 const keptTraces = 1000
 
-// trace is the bot's own account of an interaction.
+// trace is the bot's own account of an interaction, or of other work that failed.
 type trace struct {
 	wiring.Trace
 	finished time.Time
@@ -23,12 +23,19 @@ type traces struct {
 }
 
 func (t *traces) add(finished wiring.Trace) {
-	if finished.InteractionID == 0 {
+	if finished.InteractionID == 0 && finished.Err == nil {
 		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.latest = append(t.latest[max(0, len(t.latest)-keptTraces+1):], trace{finished, time.Now()})
+}
+
+// otherFailures returns those of listeners, jobs and tasks.
+func (t *traces) otherFailures() []trace {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(t.latest), func(t trace) bool { return t.InteractionID != 0 })
 }
 
 // newest returns the most recent trace that matches.

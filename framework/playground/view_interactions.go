@@ -15,9 +15,11 @@ const (
 	shownViolations   = 5
 	// assumedHandling stands in for the time that a bot in another process spends on an interaction.
 	assumedHandling = 3 * time.Second
+	tokenLife       = 15 * time.Minute
 )
 
-// interactionView is an entry of the inspector. Bodies are text, since a bot may send broken JSON.
+// interactionView is an entry of the inspector. One with no Type is of other work, such as a job.
+// Bodies are text, since a bot may send broken JSON.
 type interactionView struct {
 	emulator.Origin
 	At           time.Time     `json:"at"`
@@ -27,6 +29,9 @@ type interactionView struct {
 	Requests     []requestView `json:"requests"`
 	MoreRequests int           `json:"more_requests"`
 	Trace        *traceView    `json:"trace"`
+
+	// began and finished are real time.
+	began, finished time.Time
 }
 
 type requestView struct {
@@ -54,16 +59,25 @@ func (s *server) latestInteractions() []interactionView {
 	var views []interactionView
 	for _, i := range s.discord.Interactions(shownInteractions) {
 		outcome := i.Outcome()
-		view := interactionView{Origin: i.Origin, At: i.ID.Time(), Missed: outcome.Err != nil, Payload: string(i.Payload())}
+		view := interactionView{Origin: i.Origin, At: i.ID.Time(), Missed: outcome.Err != nil, Payload: string(i.Payload()), began: i.Sent}
 		if outcome.Callback != 0 {
 			view.Acknowledged = new(inMilliseconds(outcome.Latency))
 		}
-		var finished time.Time
-		view.Trace, finished = s.traceOf(i)
-		view.Requests, view.MoreRequests = requestsOf(i, others, finished)
+		view.Trace, view.finished = s.traceOf(i)
+		for _, r := range i.Requests() {
+			view.list(r)
+		}
+		for _, r := range others {
+			if view.spans(r) {
+				view.list(r)
+			}
+		}
+		slices.SortStableFunc(view.Requests, func(a, b requestView) int { return cmp.Compare(a.After, b.After) })
 		views = append(views, view)
 	}
-	return views
+	views = slices.Concat(views, otherWork(others, views), s.otherFailures())
+	slices.SortStableFunc(views, func(a, b interactionView) int { return a.began.Compare(b.began) })
+	return views[max(0, len(views)-shownInteractions):]
 }
 
 // traceOf returns the bot's account of an interaction, if it has given one, and until when it was at work on it.
@@ -76,7 +90,7 @@ func (s *server) traceOf(i *emulator.Interaction) (*traceView, time.Time) {
 	case !ok && i.Outcome().Err != nil:
 		return nil, i.Sent // the bot was down
 	case !ok:
-		return nil, time.Now()
+		return nil, i.Sent.Add(tokenLife) // still at work
 	}
 	view := traceView{Route: t.Route, Outcome: string(t.Outcome), AutoDeferred: t.AutoDeferred}
 	if t.Err != nil {
@@ -88,26 +102,20 @@ func (s *server) traceOf(i *emulator.Interaction) (*traceView, time.Time) {
 	return &view, t.finished
 }
 
-// requestsOf lists an interaction's own requests, and the others that the bot made while at work on it.
-func requestsOf(i *emulator.Interaction, others []emulator.Request, finished time.Time) (views []requestView, more int) {
-	requests := slices.Clone(i.Requests())
-	for _, r := range others {
-		switch {
-		case r.Received.Before(i.Sent) || r.Received.After(finished):
-		case len(requests) < shownRequests:
-			requests = append(requests, r)
-		default:
-			more++
-		}
+// spans reports whether the bot made the request while it was at work on the interaction.
+func (v *interactionView) spans(r emulator.Request) bool {
+	return !r.Received.Before(v.began) && !r.Received.After(v.finished)
+}
+
+func (v *interactionView) list(r emulator.Request) {
+	if len(v.Requests) == shownRequests {
+		v.MoreRequests++
+		return
 	}
-	for _, r := range requests {
-		views = append(views, requestView{
-			Method: r.Method, Path: r.Path, Status: r.Status, Body: string(r.Body), Response: string(r.Response),
-			After: inMilliseconds(r.Received.Sub(i.Sent)), Took: inMilliseconds(r.Took),
-		})
-	}
-	slices.SortStableFunc(views, func(a, b requestView) int { return cmp.Compare(a.After, b.After) })
-	return views, more
+	v.Requests = append(v.Requests, requestView{
+		Method: r.Method, Path: r.Path, Status: r.Status, Body: string(r.Body), Response: string(r.Response),
+		After: inMilliseconds(r.Received.Sub(v.began)), Took: inMilliseconds(r.Took),
+	})
 }
 
 func (s *server) latestViolations() []emulator.Violation {

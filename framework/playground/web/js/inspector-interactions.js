@@ -53,18 +53,37 @@ function outcome({ acknowledged_ms: ms, missed, trace }) {
 
 const shortPath = (path) => path.replace(/^\/webhooks\/\d+\/\{token\}/, "/webhooks/…").replace(/\d{15,}/g, "…");
 
+const succeeded = ({ status }) => status >= 200 && status < 300;
+
 function step(key, request) {
   const callback = request.path.includes("/callback") && callbacks[parse(request.body)?.type];
   return disclosure(".step", key, [
     icon("chevron"),
     h("span", null, callback || [request.method, " ", h("code", null, shortPath(request.path))]),
-    badge(String(request.status || "lost"), request.status >= 200 && request.status < 300 ? "good" : "bad"),
+    badge(String(request.status || "lost"), succeeded(request) ? "good" : "bad"),
     h("small", null, `+${duration(request.after_ms)}`),
   ], () => [h("code", null, `${request.method} ${request.path}`), json("Request", request.body), json("Response", request.response), h("small", null, `Answered in ${duration(request.took_ms)}`)]);
 }
 
+const steps = ({ id, requests, more_requests: more }) => [
+  (requests ?? []).map((request, index) => step(`${id}:${index}`, request)),
+  more > 0 && h("p.step.muted", null, `And ${plural(more, "more request")}.`),
+];
+
+const otherWork = (entry) => disclosure(".card", entry.id, [
+  h("div.card-title", null, icon("chevron"), h("strong", null, "Other work"),
+    badge(plural(entry.requests.length + entry.more_requests, "request"), entry.requests.every(succeeded) ? "good" : "bad")),
+  h("small", null, "A listener, a job or a deadline"),
+], () => steps(entry));
+
+const otherFailure = ({ id, trace }) => disclosure(".card", id, [
+  h("div.card-title", null, icon("chevron"), h("strong", null, trace.route), badge(trace.outcome, "bad")),
+  h("small", null, "A listener, a job or a task"),
+], () => facts({ Error: h("span.failure", null, trace.error) }));
+
 function card(entry) {
   const { id, trace } = entry;
+  if (!entry.type) return trace ? otherFailure(entry) : otherWork(entry);
   return disclosure(".card", id, [
     h("div.card-title", null, icon("chevron"), h("strong", null, label(entry)), trace?.cache_hit != null && cacheBadge(trace.cache_hit), outcome(entry)),
     h("small", null, `${kinds[entry.type]} · ${entry.user.username} · ${formatTime(entry.at, "T")}`),
@@ -75,8 +94,7 @@ function card(entry) {
       Error: trace.error && h("span.failure", null, trace.error),
     }),
     disclosure(".step", `${id}:payload`, [icon("chevron"), h("span", null, "Sent to the bot")], () => json("Interaction", entry.payload)),
-    (entry.requests ?? []).map((request, index) => step(`${id}:${index}`, request)),
-    entry.more_requests > 0 && h("p.step.muted", null, `And ${plural(entry.more_requests, "more request")}.`),
+    steps(entry),
   ]);
 }
 
