@@ -13,6 +13,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"go.uber.org/goleak"
 
+	"github.com/buttonwood-go/buttonwood/commands/plugins"
 	"github.com/buttonwood-go/buttonwood/commands/spoiler"
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
@@ -119,5 +120,13 @@ func BenchmarkFreshBot(b *testing.B) {
 		if r.failed {
 			b.Fatal(&r.output)
 		}
+	}
+}
+
+func TestAutocompleteGivesItsSuggestionsWithNoWaitToo(t *testing.T) {
+	t.Parallel()
+	b := bottest.New(t, plugins.Plugin, spoiler.Plugin)
+	if got := b.Owner().NoWait().Autocomplete("plugins disable", "name", bottest.Options{"name": "sp"}); len(got) != 1 {
+		t.Errorf("the suggestions are %v; want spoiler", got)
 	}
 }

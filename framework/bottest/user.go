@@ -75,9 +75,11 @@ func (u *User) Slash(name string, options ...Options) *Message {
 func (u *User) Autocomplete(name, focused string, options ...Options) []emulator.Choice {
 	u.bot.t.Helper()
 	values := merge(options)
-	return u.interact(fmt.Sprintf("types %s of /%s %v", focused, name, values), func() (*emulator.Interaction, error) {
+	typed := u.interact(fmt.Sprintf("types %s of /%s %v", focused, name, values), func() (*emulator.Interaction, error) {
 		return u.client.Autocomplete(name, focused, values)
-	}).Interaction.Outcome().Choices
+	}).Interaction
+	<-typed.Done() // with NoWait, nothing else has waited for the suggestions
+	return typed.Outcome().Choices
 }
 
 // UserCommand runs a command from another user's context menu.
