@@ -47,6 +47,19 @@ func TestChecks(t *testing.T) {
 	kicker.Slash("owner").WantPrivate().WantContains("owner")
 }
 
+func TestSendMessagesMeansThatTheBotCanPostHere(t *testing.T) {
+	t.Parallel()
+	b := bottest.New(t, pluginOf(saying("post", "ran").RequireBot(discord.PermissionSendMessages)))
+	b.Owner().InDM().Slash("post").WantText("ran")
+	for denied, want := range map[emulator.Permissions]string{emulator.SendMessages: "ran", emulator.SendMessagesInThreads: "I need"} {
+		parent, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: "parent", Overwrites: []emulator.Overwrite{{ID: b.GuildID, Deny: denied}}})
+		must(t, err)
+		thread, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: "thread", Type: emulator.ChannelThread, ParentID: parent.ID})
+		must(t, err)
+		b.Owner().In(thread.ID).Slash("post").WantContains(want)
+	}
+}
+
 func TestMiddlewareNestsAndErrorHooksHaveASay(t *testing.T) {
 	t.Parallel()
 	var mu sync.Mutex

@@ -41,8 +41,24 @@ func (i *Interaction) Locale() discord.Locale { return i.in.Locale }
 // GuildLocale returns the guild's language, or "" outside one.
 func (i *Interaction) GuildLocale() discord.Locale { return i.in.GuildLocale }
 
-// BotPermissions returns what the bot may do in the channel.
-func (i *Interaction) BotPermissions() discord.Permissions { return i.in.AppPermissions }
+// BotPermissions returns what the bot may do in the channel. Send Messages means that it can post there,
+// in a thread and in its own direct messages too.
+func (i *Interaction) BotPermissions() discord.Permissions {
+	held := i.in.AppPermissions
+	if i.in.Context == discord.InteractionContextTypeBotDM {
+		// Discord reports only what a reply can use here.
+		return held.Add(discord.PermissionViewChannel, discord.PermissionSendMessages, discord.PermissionReadMessageHistory, discord.PermissionAddReactions)
+	}
+	switch i.in.Channel.Type {
+	case discord.ChannelTypeGuildNewsThread, discord.ChannelTypeGuildPublicThread, discord.ChannelTypeGuildPrivateThread:
+		if held.Has(discord.PermissionSendMessagesInThreads) {
+			return held.Add(discord.PermissionSendMessages)
+		}
+		return held.Remove(discord.PermissionSendMessages)
+	default:
+		return held
+	}
+}
 
 // Route names the route that is running, such as "/roles create" or a payload's kind.
 func (i *Interaction) Route() string { return i.route.name }

@@ -18,7 +18,7 @@ func main() { app.Main(jobs.Plugin, plugin) }
 
 var plugin = framework.Plugin{
 	Name: "remind", Requires: []string{"jobs"}, Commands: []any{newCommand},
-	Permissions: discord.PermissionViewChannel | discord.PermissionSendMessages,
+	Permissions: discord.PermissionViewChannel | discord.PermissionSendMessages | discord.PermissionSendMessagesInThreads,
 }
 
 type command struct {

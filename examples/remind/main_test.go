@@ -42,3 +42,10 @@ func TestAFailedReminderIsTriedAgain(t *testing.T) {
 	b.Skip(time.Minute)
 	wantPosts(t, b, 1)
 }
+
+func TestAReminderInDirectMessages(t *testing.T) {
+	b := bottest.New(t, jobs.Plugin, plugin)
+	asked := b.User("ann").InDM().Slash("remind", bottest.Options{"in": "1h", "text": "stretch"}).WantContains("I'll remind you")
+	b.Skip(time.Hour)
+	b.LastMessage(asked.Now().ChannelID).WantContains("Reminder: stretch")
+}

@@ -166,6 +166,7 @@ func (a *actor) send(i *Interaction, data any) (*Interaction, error) {
 	}
 	if g := a.channel.guild; g == nil {
 		payload["context"], payload["user"] = inBotDM, a.user.wire()
+		payload["app_permissions"] = AttachFiles | EmbedLinks | MentionEveryone | UseExternalEmojis // all that Discord reports here
 	} else {
 		if !d.botGuilds.has(g.id) {
 			return nil, fmt.Errorf("the bot is not in %s", g.name)

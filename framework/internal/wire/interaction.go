@@ -16,15 +16,16 @@ import (
 // Interaction is the part of Discord's interaction object that the framework reads.
 type Interaction struct {
 	Header
-	GuildID        snowflake.ID            `json:"guild_id"`
-	ChannelID      snowflake.ID            `json:"channel_id"`
-	Channel        channel                 `json:"channel"`
-	GuildLocale    discord.Locale          `json:"guild_locale"`
-	AppPermissions discord.Permissions     `json:"app_permissions"`
-	Member         *discord.ResolvedMember `json:"member"`
-	User           discord.User            `json:"user"`
-	Data           Data                    `json:"data"`
-	Message        *Message                `json:"message"`
+	GuildID        snowflake.ID                   `json:"guild_id"`
+	ChannelID      snowflake.ID                   `json:"channel_id"`
+	Channel        channel                        `json:"channel"`
+	Context        discord.InteractionContextType `json:"context"`
+	GuildLocale    discord.Locale                 `json:"guild_locale"`
+	AppPermissions discord.Permissions            `json:"app_permissions"`
+	Member         *discord.ResolvedMember        `json:"member"`
+	User           discord.User                   `json:"user"`
+	Data           Data                           `json:"data"`
+	Message        *Message                       `json:"message"`
 
 	// Raw is the whole object, for the rare handler that wants disgo's full types.
 	Raw []byte `json:"-"`
@@ -41,7 +42,8 @@ type Header struct {
 }
 
 type channel struct {
-	ID snowflake.ID `json:"id"`
+	Type discord.ChannelType `json:"type"`
+	ID   snowflake.ID        `json:"id"`
 }
 
 // Data holds the fields of commands, components and modals alike.
