@@ -139,7 +139,9 @@ func wantAnswer(t *testing.T, binary, command string, options map[string]string,
 	defer handshake.Body.Close()
 	defer live.Close()
 	must(t, live.SetReadDeadline(time.Now().Add(time.Minute)))
-	var first struct{ View struct{ User, Channel string } }
+	var first struct {
+		View struct{ User, Channel string }
+	}
 	must(t, live.ReadJSON(&first))
 	request, err := json.Marshal(map[string]any{"user": first.View.User, "channel": first.View.Channel, "type": 1, "name": command, "values": options})
 	must(t, err)
