@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.uber.org/fx"
@@ -43,7 +44,42 @@ func checkPlugins(plugins []Plugin) (mistakes []error) {
 			}
 		}
 	}
+	return append(mistakes, clashingTypes(plugins)...)
+}
+
+// clashingTypes finds what two plugins both provide. fx would too, but name only one of them, amid a stack trace.
+func clashingTypes(plugins []Plugin) (mistakes []error) {
+	owners := map[reflect.Type]string{}
+	for _, plugin := range plugins {
+		constructors := slices.Clone(plugin.Commands)
+		if !slices.Contains(plugin.Services, any(fx.Private)) {
+			constructors = append(constructors, plugin.Services...)
+		}
+		if declared := plugin.Settings; declared.constructor != nil {
+			constructors = append(constructors, declared.constructor(nil, plugin.Name))
+		}
+		for _, constructor := range constructors {
+			t := reflect.TypeOf(constructor)
+			if t == nil || t.Kind() != reflect.Func || t.NumOut() == 0 || isFxOut(t.Out(0)) {
+				continue
+			}
+			if owner, taken := owners[t.Out(0)]; !taken {
+				owners[t.Out(0)] = plugin.Name
+			} else if owner != plugin.Name {
+				mistakes = append(mistakes, fmt.Errorf("plugin %s: plugin %s already provides the type %s", plugin.Name, owner, t.Out(0)))
+			}
+		}
+	}
 	return mistakes
+}
+
+// isFxOut reports a struct of results, which any number of plugins may return to add to a group.
+func isFxOut(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	field, ok := t.FieldByName("Out")
+	return ok && field.Type == reflect.TypeFor[fx.Out]()
 }
 
 // Options uses plain Provide and Populate, which keep the plugins' order and name the author's constructor in errors.
@@ -69,7 +105,19 @@ func (e engine) Options() fx.Option {
 		}
 		options = append(options, fx.Module("plugin "+plugin.Name, module...))
 	}
-	return fx.Options(append(options, fx.Invoke(func() error { return e.register(built) }))...)
+	return fx.Options(append(options, fx.Invoke(func() error { return e.register(built) }, appendLastHooks))...)
+}
+
+// lastHooks start what calls into the plugins, as package jobs does, and so must follow the plugins' own hooks.
+type lastHooks struct {
+	fx.In
+	Hooks []fx.Hook `group:"framework.lastHooks"`
+}
+
+func appendLastHooks(lifecycle fx.Lifecycle, last lastHooks) {
+	for _, hook := range last.Hooks {
+		lifecycle.Append(hook)
+	}
 }
 
 func (s *CommandSystem) register(commands [][]reflect.Value) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/locale"
@@ -140,5 +141,5 @@ func (s *CommandSystem) readFiles() (*configuration, error) {
 func (c *configuration) define(t *table) (mistakes []error) {
 	d := definer{catalog: c.catalog, keys: map[string]bool{}}
 	c.commands, mistakes = d.define(t.topLevel)
-	return append(mistakes, unknownKeys(c.catalog, d.keys)...)
+	return slices.Concat(mistakes, unknownKeys(c.catalog, d.keys), clashingKeys(c.catalog))
 }

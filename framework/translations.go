@@ -88,3 +88,19 @@ func unknownKeys(catalog *locale.Catalog, commandKeys map[string]bool) (mistakes
 	}
 	return mistakes
 }
+
+// clashingKeys finds the keys that two plugins declare, of which one would show the other's text.
+func clashingKeys(catalog *locale.Catalog) (mistakes []error) {
+	owners := map[string]string{}
+	for _, entry := range catalog.Entries() {
+		if entry.Locale != string(discord.LocaleEnglishUS) || entry.Source == botLocales {
+			continue
+		}
+		if owner, taken := owners[entry.Key]; !taken {
+			owners[entry.Key] = entry.Source
+		} else if owner != "framework" {
+			mistakes = append(mistakes, fmt.Errorf("%s/%s line %d: %s already has the key %s", entry.Source, entry.File, entry.Line, owner, entry.Key))
+		}
+	}
+	return mistakes
+}

@@ -66,3 +66,11 @@ func TestABadTranslationStopsTheStart(t *testing.T) {
 		wantError(t, bottest.Config{Files: files("locales/en-US.toml", text)}.StartError(t, greeter()), want)
 	}
 }
+
+func TestTwoPluginsCannotDeclareOneKey(t *testing.T) {
+	t.Parallel()
+	other := framework.Plugin{Name: "other", Translations: files("en-US.toml", "test.hello = 'Yo'")}
+	wantStartError(t, []framework.Plugin{greeter(), other}, "plugin other/en-US.toml line 1: plugin test already has the key test.hello")
+	other.Translations = files("de.toml", "test.hello = 'Hallo'", "en-US.toml", "framework.unknown_command = 'Eh?'")
+	bottest.New(t, greeter(), other).User("ann").Speaking("de").Slash("say hi").WantText("Hallo")
+}
