@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -29,6 +30,8 @@ type declaration struct {
 	// next and schedule are set for a routine. next is given the time of the last run, or of the first start.
 	next     func(last, now time.Time) time.Time
 	schedule string
+	// origin is the function that declared it, whose package tells which plugin that is.
+	origin string
 }
 
 // declarations gathers work and mistakes until the bot starts, and does not change after.
@@ -45,8 +48,9 @@ func (d *declarations) add(prefix, name string, work declaration, mistake error)
 	if d.closed {
 		panic("jobs: " + name + " was declared after the bot started; declare it in a constructor or in Setup")
 	}
-	if _, twice := d.byKind[prefix+name]; twice {
-		mistake = errors.New("it is declared twice")
+	work.origin = caller()
+	if first, twice := d.byKind[prefix+name]; twice {
+		mistake = fmt.Errorf("it is declared twice, by %s and by %s", first.origin, work.origin)
 	} else if !validName.MatchString(name) {
 		mistake = errors.New(`its name must be 2 to 100 letters, digits and _ . / -, such as "remind.deliver"`)
 	}
@@ -54,6 +58,16 @@ func (d *declarations) add(prefix, name string, work declaration, mistake error)
 		d.mistakes = append(d.mistakes, fmt.Errorf("job %q: %w", name, mistake))
 	}
 	d.byKind[prefix+name] = work
+}
+
+// caller names the nearest function on the stack that is not of this package.
+func caller() string {
+	own, stack := reflect.TypeFor[Queue]().PkgPath()+".", make([]uintptr, 8)
+	for frames := runtime.CallersFrames(stack[:runtime.Callers(1, stack)]); ; {
+		if frame, more := frames.Next(); !more || !strings.HasPrefix(frame.Function, own) {
+			return frame.Function
+		}
+	}
 }
 
 func (d *declarations) handles(kind string) bool {

@@ -217,7 +217,7 @@ func TestMistakes(t *testing.T) {
 		q.Cron("never", "0 0 30 2 *", nothing)
 	}))
 	for _, want := range []string{
-		`"test.task": it is declared twice`, "not a pointer", "field text: it must be exported", `"too often": its name`,
+		`"test.task": it is declared twice`, "jobs_test.TestMistakes.func2 and by", "not a pointer", "field text: it must be exported", `"too often": its name`,
 		"the least is 1s", `"short": the schedule "* *"`, `"zone": the schedule`, "never comes",
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

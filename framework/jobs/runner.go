@@ -103,6 +103,10 @@ func (r *runner) takeOver(ctx context.Context) error {
 	if err := rescue(ctx, r.queue.db, now.AddDate(1, 0, 0), now); err != nil {
 		return err
 	}
+	// A bot that is restarted often might never reach the next tidy.
+	if err := deleteFinished(ctx, r.queue.db, now); err != nil {
+		return err
+	}
 	if err := plantRoutines(ctx, r.queue, r.declared); err != nil {
 		return err
 	}

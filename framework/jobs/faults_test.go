@@ -1,0 +1,148 @@
+package jobs_test
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"go.uber.org/fx"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/bottest"
+	"github.com/buttonwood-go/buttonwood/framework/jobs"
+)
+
+func (f *fixture) wantRows(where string, want int64) {
+	f.t.Helper()
+	if got, err := f.db.NewSelect().Table("river_job").Where(where).Count(f.t.Context()); got != want || err != nil {
+		f.t.Errorf("%d jobs have %s (%v), want %d", got, where, err, want)
+	}
+}
+
+func TestAnyErrorTextCanBeStored(t *testing.T) {
+	each(t, func(f *fixture, q *jobs.Queue) {
+		jobs.Handle(q, func(_ context.Context, job task) error {
+			if err := f.run(job.Text); err != nil {
+				return errors.Join(err, errors.New("binary \x00\xff"))
+			}
+			return nil
+		})
+	}, func(f *fixture) {
+		for _, text := range []string{"fail", "give up", "bystander"} {
+			f.after(time.Hour, text)
+		}
+		f.want(time.Hour, "fail", "give up", "bystander")
+		f.want(time.Minute, "fail")
+		f.WantError("binary")
+	})
+}
+
+func TestFinishedJobsGoAndFailedOnesStayAWeek(t *testing.T) {
+	each(t, tasks, func(f *fixture) {
+		f.after(0, "done")
+		f.after(0, "give up")
+		f.want(0, "done", "give up")
+		f.WantError("no hope")
+		for _, kept := range []int64{1, 0} {
+			f.Skip(6 * day)
+			f.Restart()
+			f.after(0, "latest") // once this has run, the new leader has tidied
+			f.want(0, "latest")
+			f.wantRows("errors IS NOT NULL", kept)
+			f.wantRows("true", kept+1)
+		}
+	})
+}
+
+func TestJobsStartAfterThePluginsHooks(t *testing.T) {
+	t.Parallel()
+	var ran atomic.Bool
+	bottest.New(t, jobs.Plugin, framework.Plugin{Name: "late", Options: fx.Invoke(func(q *jobs.Queue, lifecycle fx.Lifecycle) {
+		lifecycle.Append(fx.StartHook(func(ctx context.Context) error {
+			jobs.Handle(q, func(context.Context, task) error { ran.Store(true); return nil }) // this panics once jobs are running
+			_, err := q.After(ctx, 0, task{})
+			return err
+		}))
+	})})
+	if !ran.Load() {
+		t.Error("the job did not run")
+	}
+}
+
+func TestARoutineThatIsFreedWhileItRunsDoesNotOverlapItself(t *testing.T) {
+	t.Parallel()
+	var runs atomic.Int32
+	entered, leave := make(chan struct{}), make(chan struct{})
+	f := start(t, bottest.Config{}, func(_ *fixture, q *jobs.Queue) {
+		q.Every("test.routine", time.Hour, func(context.Context) error {
+			if runs.Add(1) == 1 {
+				close(entered)
+				<-leave
+			}
+			return nil
+		})
+	})
+	f.Discord.Skip(time.Hour)
+	<-entered
+	// As a former leader does when it gets through to the database again, and reports the run that it broke off.
+	_, err := f.db.ExecContext(t.Context(), `UPDATE river_job SET state = 'available'`)
+	must(t, err)
+	f.Settle()
+	if close(leave); runs.Load() != 1 {
+		t.Error("the routine overlaps itself")
+	}
+}
+
+// deposable is a cluster in which the test can end a term of the jobs' leader.
+type deposable struct {
+	framework.Cluster
+	terms chan context.CancelFunc
+}
+
+func (d deposable) Lead(ctx context.Context, _ string, work func(context.Context)) {
+	for ctx.Err() == nil {
+		term, end := context.WithCancel(ctx)
+		d.terms <- end
+		work(term)
+	}
+}
+
+func TestLosingTheLeadCancelsAJobAndKeepsIt(t *testing.T) {
+	t.Parallel()
+	var runs atomic.Int32
+	var queue *jobs.Queue
+	running, terms := make(chan struct{}), make(chan context.CancelFunc, 2)
+	b := bottest.Config{Options: fx.Decorate(func(c framework.Cluster) framework.Cluster { return deposable{c, terms} })}.
+		New(t, jobs.Plugin, declaring(func(q *jobs.Queue) {
+			queue = q
+			jobs.Handle(q, func(ctx context.Context, _ task) error {
+				if runs.Add(1) == 1 {
+					close(running)
+					<-ctx.Done()
+				}
+				return ctx.Err()
+			})
+		}))
+	_, err := queue.After(t.Context(), 0, task{})
+	must(t, err)
+	<-running
+	(<-terms)()
+	if b.Settle(); runs.Load() != 2 {
+		t.Errorf("the job ran %d times, want 2", runs.Load())
+	}
+}
+
+func TestAJobThatCrashesEachAttemptRunsOutOfThem(t *testing.T) {
+	each(t, tasks, func(f *fixture) {
+		fatal := f.after(time.Hour, "fatal")
+		f.after(time.Hour, "bystander")
+		_, err := f.db.ExecContext(f.t.Context(),
+			`UPDATE river_job SET state = 'running', attempted_at = created_at, attempt = CASE WHEN id = ? THEN 20 ELSE 19 END`, int64(fatal))
+		must(f.t, err)
+		f.Restart()
+		f.want(time.Hour, "bystander")
+		f.wantRows("state = 'discarded'", 1)
+	})
+}
