@@ -42,6 +42,9 @@ func (answer[P]) Kind() string { return kindOf[P]() }
 // Route handles both buttons, under P's kind. confirmed runs on Confirm, and normally ends with e.Finish.
 // Checks added to the route run again on the click, and one that refuses does not use the dialog up.
 func (c *Confirm[P]) Route(ids framework.ComponentIdGenerator, confirmed func(context.Context, *framework.ComponentEvent, P) error) framework.Route {
+	if indirect[P]() {
+		return refused[P]()
+	}
 	c.ids, c.routed = ids, true
 	return framework.Button(func(ctx context.Context, e *framework.ComponentEvent, a answer[P]) error {
 		spent := discord.MessageUpdate{Components: &[]discord.LayoutComponent{}}

@@ -137,3 +137,34 @@ func TestASubjectThatCannotBeStoredStopsTheStart(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAPointerAsTheTypeArgumentStopsTheStart(t *testing.T) {
+	t.Parallel()
+	err := bottest.Config{}.StartError(t, plugin(func(ids framework.ComponentIdGenerator) []framework.Route {
+		return []framework.Route{new(widgets.Confirm[*note]).Route(ids, nil), new(widgets.Paginator[*search]).Route(ids, nil)}
+	}))
+	if err == nil || strings.Count(err.Error(), "not a pointer") != 2 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAQuestionSetsItsStyleAndDeadline(t *testing.T) {
+	t.Parallel()
+	b := bottest.New(t, plugin(func(ids framework.ComponentIdGenerator) []framework.Route {
+		var dialog widgets.Confirm[note]
+		return []framework.Route{
+			framework.Slash("ask", "Ask", func(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+				return dialog.Ask(ctx, e.Event, widgets.Question{Text: "Sure?", Danger: true, Within: time.Hour}, note{})
+			}),
+			dialog.Route(ids, func(context.Context, *framework.ComponentEvent, note) error { return nil }),
+		}
+	}))
+	dialog := b.User("ann").Slash("ask")
+	if style := dialog.Component("Confirm").Style; int(style) != int(discord.ButtonStyleDanger) {
+		t.Errorf("the button has the style %v", style)
+	}
+	b.Skip(59 * time.Minute)
+	wantButtons(t, dialog, "Confirm,Cancel")
+	b.Skip(2 * time.Minute)
+	wantButtons(t, dialog, "")
+}

@@ -57,6 +57,9 @@ var steps = [...]int{-lastPage, -1, 0, 1, lastPage}
 
 // Route handles the page buttons, under Q's kind. Checks added to the route run on every turn.
 func (p *Paginator[Q]) Route(ids framework.ComponentIdGenerator, load Loader[Q]) framework.Route {
+	if indirect[Q]() {
+		return refused[Q]()
+	}
 	p.ids, p.load = ids, load
 	return framework.Button(p.turn)
 }

@@ -99,3 +99,14 @@ func TestAShortListHasNoButtons(t *testing.T) {
 	l.length.Store(0)
 	wantButtons(t, ann.Slash("list").WantText("There is nothing to show."), "")
 }
+
+func TestATurnKeepsEveryButtonAlive(t *testing.T) {
+	t.Parallel()
+	b := bottest.New(t, newList(45).plugin())
+	ann := b.User("ann")
+	m := ann.Slash("list")
+	for _, step := range [][2]string{{"Next", "item 11-20"}, {"Next", "item 21-30"}, {"First", "item 1-10"}} {
+		b.Skip(15 * 24 * time.Hour)
+		ann.Click(m, step[0]).WantText(step[1])
+	}
+}

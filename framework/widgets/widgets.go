@@ -6,12 +6,25 @@
 package widgets
 
 import (
+	"context"
 	"errors"
+	"reflect"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 )
 
 var errNoRoute = errors.New("the widget has no route: return its Route from the command's Setup")
+
+// indirect reports a type whose zero value cannot be asked for its kind.
+func indirect[P framework.Payload]() bool {
+	kind := reflect.TypeFor[P]().Kind()
+	return kind == reflect.Pointer || kind == reflect.Interface
+}
+
+// refused is a route that stops the start, with the framework's own words about an indirect P.
+func refused[P framework.Payload]() framework.Route {
+	return framework.Button(func(context.Context, *framework.ComponentEvent, P) error { return nil })
+}
 
 func kindOf[P framework.Payload]() string {
 	var zero P
