@@ -19,8 +19,8 @@ import (
 
 // On listens to a gateway event, such as gateway.EventMessageReactionAdd, whose intent the plugin must declare.
 //
-// A plugin gets one member's events in order, one at a time; those about no member, in order per channel,
-// or else per guild. Discord may deliver an event twice, or never.
+// A plugin gets one member's events in order, one at a time; messages and events about no member, in order
+// per channel, or else per guild. Discord may deliver an event twice, or never.
 //
 // The name of E picks the event. To decode less than disgo does, declare a type named like guildCreate
 // that embeds any small event of disgo's.

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
@@ -48,6 +49,23 @@ func TestOneMembersEventsStayInOrderAndHoldUpNobodyElse(t *testing.T) {
 	bob.React(post, "👍")
 	b.WantError("panic: bob")
 	equal(t, "ann's events", heard, strings.Repeat("+-", 50))
+}
+
+func TestAListenerThatHangsDoesNotHoldUpTheNextEvent(t *testing.T) {
+	t.Parallel()
+	var heard atomic.Bool
+	p := pluginOf(
+		framework.On(func(context.Context, gateway.EventMessageReactionAdd) error { <-t.Context().Done(); return nil }).Timeout(time.Millisecond),
+		framework.On(func(context.Context, gateway.EventMessageReactionRemove) error { heard.Store(true); return nil }),
+	)
+	p.Intents = gateway.IntentGuildMessageReactions
+	b := bottest.New(t, p)
+	ann := b.User("ann")
+	post := ann.Post("hello")
+	ann.NoWait().React(post, "👍")
+	ann.Unreact(post, "👍")
+	b.WantError("time")
+	equal(t, "the next event was heard", heard.Load(), true)
 }
 
 func TestAnEventThatDisgoCannotDecodeCostsNoOther(t *testing.T) {
