@@ -130,6 +130,9 @@ func (c Config) prepare(t TB, plugins []framework.Plugin) *Bot {
 // Start starts a bot that has been stopped. If plugins are given, they replace the ones it had.
 func (b *Bot) Start(plugins ...framework.Plugin) {
 	b.t.Helper()
+	if len(b.running()) > 0 {
+		b.t.Fatalf("the bot is running already; use Stop first, or Restart")
+	}
 	if len(plugins) > 0 {
 		b.plugins = plugins
 	}

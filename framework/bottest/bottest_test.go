@@ -61,8 +61,17 @@ func record(tb testing.TB, test func(bottest.TB)) *recorder {
 
 type faulty struct{ rest rest.Rest }
 
-func (f faulty) Setup(framework.ComponentIdGenerator) []framework.Route {
+type nod struct{}
+
+func (nod) Kind() string { return "faulty.nod" }
+
+func (f faulty) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 	return []framework.Route{
+		framework.Slash("buttons", "Shows a link, and a button that says nothing", func(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+			silent := discord.NewPrimaryButton("", ids.Generate(nod{})).WithEmoji(discord.ComponentEmoji{Name: "👍"})
+			return e.Reply(ctx, discord.MessageCreate{}.AddActionRow(discord.NewLinkButton("Docs", "https://example.com"), silent))
+		}),
+		framework.Button(func(context.Context, *framework.ComponentEvent, nod) error { return nil }),
 		framework.Slash("fail", "Fails", func(context.Context, *framework.SlashEvent, struct{}) error { return errors.New("out of cheese") }),
 		framework.Slash("twice", "Acknowledges twice", func(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
 			full, err := e.Full()
@@ -81,6 +90,9 @@ func TestWhatFailsATest(t *testing.T) {
 	post := func(b *bottest.Bot) *bottest.Message {
 		return b.User("ann").Slash("spoiler", bottest.Options{"text": "x"})
 	}
+	click := func(b *bottest.Bot, label string) *bottest.Message {
+		return b.Owner().Click(b.Owner().Slash("buttons"), label)
+	}
 	for name, c := range map[string]struct {
 		act  func(*bottest.Bot)
 		want []string
@@ -89,6 +101,13 @@ func TestWhatFailsATest(t *testing.T) {
 		"a violation":        {func(b *bottest.Bot) { b.Owner().Slash("twice") }, []string{"double acknowledgement"}},
 		"a missing option":   {func(b *bottest.Bot) { b.Owner().Slash("spoiler") }, []string{"text"}},
 		"a missing button":   {func(b *bottest.Bot) { b.Owner().Click(post(b), "Open") }, []string{`no component "Open"`, "Reveal"}},
+		"a missing emoji":    {func(b *bottest.Bot) { click(b, "👎") }, []string{`it has ["Docs" "👍"]`}},
+		"a link":             {func(b *bottest.Bot) { click(b, "Docs") }, []string{`"Docs" is a link`}},
+		"a silent click":     {func(b *bottest.Bot) { click(b, "👍").Text() }, []string{"showed nothing"}},
+		"a stopped bot":      {func(b *bottest.Bot) { b.Stop(); post(b).Text() }, []string{"it is stopped"}},
+		"a deleted answer":   {func(b *bottest.Bot) { m := post(b); b.Delete(m); m.Text() }, []string{"has been deleted"}},
+		"a private deletion": {func(b *bottest.Bot) { b.Delete(b.Owner().Click(post(b), "Reveal")) }, []string{"only the bot can delete"}},
+		"a second start":     {func(b *bottest.Bot) { b.Start() }, []string{"use Stop first"}},
 		"other text":         {func(b *bottest.Bot) { post(b).WantText("hello") }, []string{`to say "hello"`}},
 		"other visibility":   {func(b *bottest.Bot) { post(b).WantPrivate() }, []string{"to be private"}},
 		"an absent error":    {func(b *bottest.Bot) { b.WantError("cheese") }, []string{"no error contains"}},
@@ -107,6 +126,16 @@ func TestWhatFailsATest(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheTranscriptTellsEachStepOnce(t *testing.T) {
+	t.Parallel()
+	output := record(t, func(t bottest.TB) {
+		bottest.New(t, spoiler.Plugin).User("ann").Slash("spoiler", bottest.Options{"text": "Boo"}).WantPrivate()
+	}).output.String()
+	if !strings.Contains(output, "ann runs /spoiler text:Boo\n") || strings.Count(output, "/callback") != 1 {
+		t.Errorf("want the command as it is typed, and its answer once:\n%s", output)
 	}
 }
 

@@ -37,7 +37,10 @@ func (j *journal) note(format string, args ...any) {
 
 func (j *journal) Write(record []byte) (int, error) {
 	_, text, _ := strings.Cut(strings.TrimSpace(string(record)), " ") // without its time
-	j.note("  log: %s", text)
+	// The transcript has each request already, with its body.
+	if !strings.HasPrefix(text, `level=DEBUG msg="Discord answered"`) {
+		j.note("  log: %s", text)
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.log.Write(record)

@@ -1,6 +1,7 @@
 package bottest
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -30,10 +31,24 @@ func (m *Message) Now() emulator.Message {
 	}
 	messages := m.Interaction.Messages()
 	if len(messages) == 0 {
-		outcome := m.Interaction.Outcome()
-		t.Fatalf("the bot shows no message for %s (callback type %d, error %v)", m.Interaction.Name, outcome.Callback, outcome.Err)
+		t.Fatalf("the action has no message: %s", whyNoMessage(m.Interaction.Outcome()))
 	}
 	return messages[len(messages)-1]
+}
+
+func whyNoMessage(outcome emulator.Outcome) string {
+	switch {
+	case outcome.Err != nil:
+		return outcome.Err.Error()
+	case outcome.Callback == 0:
+		return "the bot has not answered; it is stopped, or NoWait needs a Settle"
+	case outcome.Modal != nil:
+		return fmt.Sprintf("the bot opened the modal %q", outcome.Modal.Title)
+	case outcome.Callback == emulator.CallbackDeferredUpdate:
+		return "the bot acknowledged it and showed nothing"
+	default:
+		return "the bot's answer has been deleted"
+	}
 }
 
 // ID returns the message's ID.
@@ -57,7 +72,7 @@ func (m *Message) Text() string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
-// Component returns the button with this label or emoji, or the menu with this placeholder.
+// Component returns the first button with this label or emoji, or menu with this placeholder.
 func (m *Message) Component(label string) emulator.Component {
 	m.bot.t.Helper()
 	var labels []string
@@ -68,7 +83,11 @@ func (m *Message) Component(label string) emulator.Component {
 		if c.Label == label || c.Type.IsSelect() && c.Placeholder == label || c.Emoji != nil && c.Emoji.String() == label {
 			return c
 		}
-		labels = append(labels, c.Label+c.Placeholder)
+		name := c.Label + c.Placeholder
+		if name == "" && c.Emoji != nil {
+			name = c.Emoji.String()
+		}
+		labels = append(labels, name)
 	}
 	m.bot.t.Fatalf("the message %q has no component %q; it has %q", m.Text(), label, labels)
 	return emulator.Component{}

@@ -68,14 +68,14 @@ func (u *User) HasRole(role emulator.Role) bool {
 func (u *User) Slash(name string, options ...Options) *Message {
 	u.bot.t.Helper()
 	values := merge(options)
-	return u.interact(fmt.Sprintf("runs /%s %v", name, values), func() (*emulator.Interaction, error) { return u.client.Slash(name, values) })
+	return u.interact("runs /"+name+describe(values), func() (*emulator.Interaction, error) { return u.client.Slash(name, values) })
 }
 
 // Autocomplete types the option focused, whose text so far is among the options, and returns the suggestions.
 func (u *User) Autocomplete(name, focused string, options ...Options) []emulator.Choice {
 	u.bot.t.Helper()
 	values := merge(options)
-	typed := u.interact(fmt.Sprintf("types %s of /%s %v", focused, name, values), func() (*emulator.Interaction, error) {
+	typed := u.interact(fmt.Sprintf("types %s of /%s%s", focused, name, describe(values)), func() (*emulator.Interaction, error) {
 		return u.client.Autocomplete(name, focused, values)
 	}).Interaction
 	<-typed.Done() // with NoWait, nothing else has waited for the suggestions
@@ -101,6 +101,9 @@ func (u *User) MessageCommand(name string, target *Message) *Message {
 func (u *User) Click(message *Message, label string) *Message {
 	u.bot.t.Helper()
 	id, button := message.ID(), message.Component(label)
+	if button.CustomID == "" {
+		u.bot.t.Fatalf("%q is a link or a premium button, whose clicks Discord does not send to the bot", label)
+	}
 	return u.interact(fmt.Sprintf("clicks %q", label), func() (*emulator.Interaction, error) { return u.client.Click(id, button.CustomID) })
 }
 
@@ -136,7 +139,7 @@ func (u *User) choose(message *Message, menu emulator.Component, picks []string)
 func (u *User) Submit(opened *Message, inputs ...Options) *Message {
 	u.bot.t.Helper()
 	values, title := merge(inputs), opened.Modal().Title
-	return u.interact(fmt.Sprintf("submits %q %v", title, values), func() (*emulator.Interaction, error) {
+	return u.interact(fmt.Sprintf("submits %q%s", title, describe(values)), func() (*emulator.Interaction, error) {
 		return u.client.Submit(opened.Interaction, values)
 	})
 }
@@ -198,6 +201,14 @@ func (u *User) act(what string, do func() error) {
 	if !u.noWait {
 		u.bot.Settle()
 	}
+}
+
+// describe writes options for the transcript as a user would type them, each after a space.
+func describe(options Options) (text string) {
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		text += fmt.Sprintf(" %s:%.100s", name, fmt.Sprint(options[name]))
+	}
+	return text
 }
 
 func merge(options []Options) Options {

@@ -64,9 +64,12 @@ func (b *Bot) LastMessage(channel emulator.ID) *Message {
 	return &Message{bot: b, id: newest[0].ID}
 }
 
-// Delete deletes a message, as a moderator would.
+// Delete deletes a public message, as a moderator would.
 func (b *Bot) Delete(message *Message) {
 	b.t.Helper()
+	if message.Now().Private() {
+		b.t.Fatalf("only the bot can delete a private message")
+	}
 	b.must(b.Discord.DeleteMessages(message.ID()), "delete a message")
 	b.Settle()
 }
