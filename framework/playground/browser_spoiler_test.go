@@ -50,6 +50,10 @@ func TestSpoilerOutlivesARestartAndExpiresWhenIdle(t *testing.T) {
 	page.gone("#stored .card", "")
 	page.click(".message button", "Reveal")
 	page.see(".message[data-private]", "This has expired")
+	page.click("#interactions-tab", "")
+	page.click("#interactions summary", "Unknown ID")
+	page.see("#interactions .facts", "expired")
+	page.screenshot("expired")
 }
 
 func TestSpoilerByKeyboardAlone(t *testing.T) {
@@ -96,6 +100,20 @@ func TestNarrowWindow(t *testing.T) {
 	page.gone("#sidebar", "")
 	page.click("#open-inspector", "")
 	page.see("#interactions", "/spoiler")
+}
+
+func TestTheToolbarKeepsToOneLineOnALaptop(t *testing.T) {
+	t.Parallel()
+	page := open(t, startWith(t, spoiler.Plugin))
+	page.do(chromedp.EmulateViewport(1280, 720))
+	page.click(".channel", "Buttonwood")
+	page.see("#toolbar h1", "Buttonwood")
+	page.skipAhead("21 days")
+	page.skipAhead("1 hour")
+	page.see("#clock", "+21 d 1 h")
+	if script[bool](page, `return find("#toolbar").offsetHeight > find("#inspector header").offsetHeight + 1`) {
+		t.Error("the toolbar has wrapped")
+	}
 }
 
 func TestRestartRecoversFromABadSettingsFile(t *testing.T) {

@@ -29,7 +29,13 @@ function parse(text) {
 
 const json = (title, text) => text && [h("small", null, title), h("pre", { tabindex: "0" }, JSON.stringify(parse(text), null, 2))];
 
-const label = ({ type, name, trace }) => (type === 2 || type === 4 ? commandLabel(name) : trace?.route || name);
+const isCommand = ({ type }) => type === 2 || type === 4;
+
+// An ID that has expired has no route, and a UUID makes a poor title.
+function label(entry) {
+  if (isCommand(entry)) return commandLabel(entry.name);
+  return entry.trace ? entry.trace.route || "Unknown ID" : entry.name;
+}
 
 // The content is built on opening, as most are never opened.
 function disclosure(selector, key, summary, content) {
@@ -90,6 +96,7 @@ function card(entry) {
   ], () => [
     trace && facts({
       Route: trace.route,
+      ID: !trace.route && !isCommand(entry) && entry.name,
       Outcome: trace.outcome + (trace.auto_deferred ? ", deferred automatically" : ""),
       Error: trace.error && h("span.failure", null, trace.error),
     }),

@@ -64,7 +64,7 @@ function banner(text) {
 
 on("guild", () => {
   const channel = openChannel();
-  fill(title, icon(channelIcon(channel)), channel.name);
+  fill(title, icon(channelIcon(channel)), h("span", null, channel.name));
   document.title = `${channelTitle(channel)} · Buttonwood playground`;
 });
 
