@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/fx"
+
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
@@ -43,25 +45,42 @@ func TestUnderLoadAllAreAnsweredAndNoneSeesHalfAReload(t *testing.T) {
 	}
 }
 
+const replicas = 3
+
 func TestEveryReplicaFollows(t *testing.T) {
 	t.Parallel()
-	const replicas = 3
 	f := start(t, bottest.Config{Database: dbtest.Postgres(t), Replicas: replicas})
 	for version := 1; version <= 2; version++ {
 		f.writeVersion(version)
 		f.owner.Click(f.owner.Slash("reload"), "Confirm").WantContains("Reloaded")
-		// The replicas answer in turn, and the others hear of the reload a moment later.
-		before, after := fmt.Sprintf("v%d %[1]d", version-1), fmt.Sprintf("v%d %[1]d", version)
-		deadline := time.Now().Add(time.Minute)
-		for inARow := 0; inARow < replicas; {
-			switch text := f.owner.Slash("greet").Text(); {
-			case text == after:
-				inARow++
-			case text == before && time.Now().Before(deadline):
-				inARow = 0
-			default:
-				t.Fatalf("a replica says %q, want %q", text, after)
-			}
+		f.wantEveryReplicaOn(version)
+	}
+}
+
+func TestAReplicaThatIsUpToDateBringsTheOthersAlong(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	// The files change once the first replica has read them.
+	f.start(bottest.Config{Database: dbtest.Postgres(t), Replicas: replicas, Options: fx.Invoke(func() { f.writeVersion(1) })})
+	if !strings.Contains(f.owner.Slash("reload").Text(), "no difference") {
+		f.owner.Slash("reload").WantContains("no difference")
+	}
+	f.wantEveryReplicaOn(1)
+}
+
+// wantEveryReplicaOn asks the replicas in turn, since they hear of a reload a moment later.
+func (f *fixture) wantEveryReplicaOn(version int) {
+	f.t.Helper()
+	before, after := fmt.Sprintf("v%d %[1]d", version-1), fmt.Sprintf("v%d %[1]d", version)
+	deadline := time.Now().Add(time.Minute)
+	for inARow := 0; inARow < replicas; {
+		switch text := f.owner.Slash("greet").Text(); {
+		case text == after:
+			inARow++
+		case text == before && time.Now().Before(deadline):
+			inARow = 0
+		default:
+			f.t.Fatalf("a replica says %q, want %q", text, after)
 		}
 	}
 }

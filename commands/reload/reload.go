@@ -49,6 +49,10 @@ func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 
 func (c *command) preview(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
 	changes, err := c.system.PreviewReload(ctx)
+	if err == nil && changes.None() {
+		// There is nothing to confirm here, but a replica that started earlier may be behind.
+		_, err = c.system.Reload(ctx)
+	}
 	if err != nil {
 		text, files := c.failure(e.Event, err)
 		return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})

@@ -48,9 +48,18 @@ type fixture struct {
 
 func start(t *testing.T, config bottest.Config) *fixture {
 	t.Helper()
-	f := &fixture{t: t, dir: t.TempDir(), gate: make(chan struct{})}
+	return newFixture(t).start(config)
+}
+
+func newFixture(t *testing.T) *fixture {
+	t.Helper()
+	return &fixture{t: t, dir: t.TempDir(), gate: make(chan struct{})}
+}
+
+func (f *fixture) start(config bottest.Config) *fixture {
+	f.t.Helper()
 	config.Files = os.DirFS(f.dir)
-	f.Bot = config.New(t, reload.Plugin, framework.Plugin{
+	f.Bot = config.New(f.t, reload.Plugin, framework.Plugin{
 		Name:         "greeter",
 		Commands:     []any{func(s framework.Settings[settings]) *greeter { return &greeter{s, f.gate} }},
 		Settings:     framework.SettingsFrom(func() settings { return settings{} }),
