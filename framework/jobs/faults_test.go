@@ -3,6 +3,7 @@ package jobs_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -144,5 +145,8 @@ func TestAJobThatCrashesEachAttemptRunsOutOfThem(t *testing.T) {
 		f.Restart()
 		f.want(time.Hour, "bystander")
 		f.wantRows("state = 'discarded'", 1)
+		if n := strings.Count(f.Log(), "gave up a job"); n != 1 {
+			f.t.Errorf("the log tells of %d jobs that were given up, want 1", n)
+		}
 	})
 }

@@ -89,7 +89,7 @@ func (r *runner) lead(ctx context.Context) {
 				started = err == nil
 			}
 		case <-tidies.C:
-			err = errors.Join(rescue(ctx, db, clock.Now().Add(-lostAfter), clock.Now()), deleteFinished(ctx, db, clock.Now()))
+			err = errors.Join(rescue(ctx, db, r.log, clock.Now().Add(-lostAfter), clock.Now()), deleteFinished(ctx, db, clock.Now()))
 		case done := <-hurry:
 			started, err = r.runDue(ctx)
 			done <- err
@@ -100,7 +100,7 @@ func (r *runner) lead(ctx context.Context) {
 func (r *runner) takeOver(ctx context.Context) error {
 	now := r.queue.clock.Now()
 	// The last leader's clock may have been ahead of this one.
-	if err := rescue(ctx, r.queue.db, now.AddDate(1, 0, 0), now); err != nil {
+	if err := rescue(ctx, r.queue.db, r.log, now.AddDate(1, 0, 0), now); err != nil {
 		return err
 	}
 	// A bot that is restarted often might never reach the next tidy.

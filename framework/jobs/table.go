@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"maps"
 	"time"
 
@@ -23,9 +24,14 @@ const (
 
 // rescue frees the jobs that have been marked as running since before the given time. A job that kills
 // the process on each attempt still runs out of them.
-func rescue(ctx context.Context, db *bun.DB, before, now time.Time) error {
+func rescue(ctx context.Context, db *bun.DB, log *slog.Logger, before, now time.Time) error {
 	const lost = ` WHERE state = 'running' AND attempted_at < ?0`
-	_, err := db.ExecContext(ctx, `UPDATE river_job SET state = 'discarded', finalized_at = ?1`+lost+` AND attempt >= max_attempts`, before, now)
+	var givenUp []string
+	err := db.NewRaw(`UPDATE river_job SET state = 'discarded', finalized_at = ?1`+lost+` AND attempt >= max_attempts RETURNING kind`, before, now).
+		Scan(ctx, &givenUp)
+	for _, kind := range givenUp {
+		log.ErrorContext(ctx, "gave up a job whose last attempt was cut off", "kind", kind)
+	}
 	if err == nil {
 		_, err = db.ExecContext(ctx, `UPDATE river_job SET state = 'available'`+lost, before)
 	}
