@@ -49,6 +49,19 @@ func (s *Store) Overdue(ctx context.Context, limit int) ([]Overdue, error) {
 	return overdue, failed("list overdue component IDs", err)
 }
 
+// DueWithin reports whether the message shows an ID whose deadline has passed, or will within limit.
+// An edit of such a message may collide with the one that disables the ID's component.
+func (s *Store) DueWithin(ctx context.Context, messageID uint64, limit time.Duration) (bool, error) {
+	var earliest sql.NullInt64
+	err := s.earliestDeadline.QueryRowContext(ctx, int64(messageID)).Scan(&earliest)
+	return earliest.Valid && earliest.Int64 <= s.config.Now().Add(limit).UnixMilli(), failed("read a message's deadlines", err)
+}
+
+func prepareEarliestDeadline(ctx context.Context, db *sql.DB, d dialect) (*sql.Stmt, error) {
+	return db.PrepareContext(ctx, "SELECT min("+d.deadlineMillis+`)
+		FROM component_messages shown JOIN component_ids ids ON ids.uuid = shown.uuid WHERE message_id = $1`)
+}
+
 // Expire removes those of the given IDs that are past their deadline.
 func (s *Store) Expire(ctx context.Context, uuids ...string) error {
 	for ids := range slices.Chunk(onlyUUIDs(uuids), removalBatch-1) {

@@ -94,6 +94,28 @@ func TestADeadlineEndsAnIDAndListsItsMessages(t *testing.T) {
 	})
 }
 
+func TestAMessageIsDueByItsEarliestDeadline(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		s := w.open()
+		within := func(d time.Duration) string { return w.create(s, componentstore.Policy{Deadline: epoch.Add(d)}) }
+		s.Bind(componentstore.Message{ID: 1}, within(time.Hour), within(time.Minute), w.create(s, regular))
+		s.Bind(componentstore.Message{ID: 2}, w.create(s, regular))
+		w.ok(s.Flush(t.Context()))
+		wantDue := func(message uint64, limit time.Duration, want bool) {
+			t.Helper()
+			if got, err := s.DueWithin(t.Context(), message, limit); err != nil || got != want {
+				t.Errorf("message %d is due within %s: %v, %v; want %v", message, limit, got, err, want)
+			}
+		}
+		wantDue(1, time.Minute-time.Millisecond, false)
+		wantDue(1, time.Minute, true)
+		wantDue(2, day, false)
+		wantDue(3, day, false)
+		w.skip(2 * time.Minute)
+		wantDue(1, 0, true)
+	})
+}
+
 func TestTheSweepWaitsOutADeadline(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		s := w.open()

@@ -21,6 +21,8 @@ type Store struct {
 	reader  *sql.DB
 	loader  *loader
 	closeDB func() error
+
+	earliestDeadline *sql.Stmt
 	// injectedClock says that config.Now cannot also time the cache's lease.
 	injectedClock bool
 
@@ -82,10 +84,13 @@ func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
 	if s.loader, err = newLoader(ctx, s.reader, s.dialect); err != nil {
 		return nil, fmt.Errorf("start the component store: %w", err)
 	}
+	if s.earliestDeadline, err = prepareEarliestDeadline(ctx, s.reader, s.dialect); err != nil {
+		return nil, errors.Join(fmt.Errorf("start the component store: %w", err), s.loader.close())
+	}
 	s.cache = newCache(config.CacheSize)
 	if s.log, err = followRemovals(ctx, s.reader, s.cache); err != nil {
 		s.cache.close()
-		return nil, errors.Join(fmt.Errorf("start the component store: %w", err), s.loader.close())
+		return nil, errors.Join(fmt.Errorf("start the component store: %w", err), s.loader.close(), s.earliestDeadline.Close())
 	}
 	s.writer = newWriter(db.DB, s.dialect, s.cache, config.Logger)
 	s.heater = newHeater(s.writer, config.slack())
@@ -126,7 +131,7 @@ func (s *Store) Close(ctx context.Context) error {
 		released := make(chan error, 1)
 		go func() {
 			<-s.writer.stopped
-			released <- errors.Join(s.loader.close(), s.log.close(), s.closeDB())
+			released <- errors.Join(s.loader.close(), s.earliestDeadline.Close(), s.log.close(), s.closeDB())
 		}()
 		select {
 		case err = <-released:

@@ -35,6 +35,7 @@ func (r Route) GuildOnly() Route {
 
 // Require refuses members who lack any of the permissions in the channel, whatever the guild has set for
 // the command. It implies GuildOnly, and hides a command from those members by default.
+// Discord hides only whole commands, so a group is hidden by what all its subcommands require.
 func (r Route) Require(permissions discord.Permissions) Route {
 	r.d.required |= permissions
 	return r.GuildOnly().Check(func(_ context.Context, i *Interaction) error {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
-	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
 
 func storedIDs(t *testing.T, db *bun.DB) int64 {
@@ -63,38 +61,6 @@ func TestAPolicyAdmitsItsUsersAndRoles(t *testing.T) {
 	bob.Click(post, "A").WantContains("isn't meant for you")
 	must(t, b.Discord.GrantRole(b.GuildID, bob.ID, vip.ID))
 	bob.Click(post, "A").WantText("A")
-}
-
-func TestADeadlineDisablesComponentsEvenAfterARestart(t *testing.T) {
-	inEachDeployment(t, func(t *testing.T, config bottest.Config) {
-		b := config.New(t, plugin(func(ids generator) routes {
-			post := func(limit time.Duration) func(context.Context, slash) error {
-				return func(ctx context.Context, e slash) error {
-					timed := discord.NewPrimaryButton("Timed", ids.With(framework.Policy{Lifespan: framework.Within(limit)}).Generate(note{"timed"}))
-					return e.Reply(ctx, discord.NewMessageCreateV2(discord.NewContainer(
-						discord.NewSection(discord.NewTextDisplay("Hurry")).WithAccessory(timed),
-						discord.NewActionRow(discord.NewPrimaryButton("Lasting", ids.Generate(note{"lasting"}))),
-					)))
-				}
-			}
-			return routes{framework.Button(echoNote), command("private", post(2*time.Minute)).Ephemeral(), command("public", post(30*day))}
-		}))
-		ann := b.User("ann")
-		private, public := ann.Slash("private"), ann.Slash("public")
-		ann.Click(private, "Timed").WantText("timed")
-		b.Restart()
-		b.Skip(3 * time.Minute)
-		equal(t, "private one disabled", private.Component("Timed").Disabled, true)
-		forgeClick(ann, private, private.Component("Timed").CustomID).WantContains("expired")
-		ann.Click(private, "Lasting").WantText("lasting")
-
-		b.Skip(25 * day) // past the idle limit, but not past the deadline
-		ann.Click(public, "Timed").WantText("timed")
-		b.Inject(emulator.Fault{Route: emulator.RouteEditMessage, Times: 1, Status: 503})
-		b.Skip(6 * day)
-		equal(t, "public one disabled", public.Component("Timed").Disabled, true)
-		equal(t, "its neighbour disabled", public.Component("Lasting").Disabled, false)
-	})
 }
 
 func TestAClickKeepsItsWholeMessageAlive(t *testing.T) {

@@ -26,7 +26,7 @@ const (
 	editTimeout = 30 * time.Second
 )
 
-// MessageLock names the lock that is held while a message is being changed.
+// MessageLock names the lock by which the disabler and the handlers of a one-at-a-time route take turns.
 func MessageLock(message snowflake.ID) string {
 	return "message:" + strconv.FormatUint(uint64(message), 10)
 }
@@ -103,6 +103,8 @@ func (d *Disabler) disable(ctx context.Context, message componentstore.Message, 
 		return false
 	}
 	defer unlock()
+	ctx, done := d.Client.Editing(ctx, id)
+	defer done()
 
 	// A private message can only be reached with its interaction's token, and a public one outlives that token.
 	err = errors.ErrUnsupported

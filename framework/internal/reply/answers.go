@@ -76,7 +76,7 @@ func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error 
 		case p == fresh:
 			response := discord.InteractionResponse{Type: discord.InteractionResponseTypeCreateMessage, Data: message}
 			return step{response, func(body *restclient.Body) error {
-				return s.record(sent{private: private}, s.acknowledge(ctx, body, replied))
+				return s.record(sent{private: private}, body, s.acknowledge(ctx, body, replied))
 			}}, nil
 		case p == closed:
 			return step{}, ErrClosed
@@ -96,7 +96,7 @@ func (s *State) fillPlaceholder(ctx context.Context, body *restclient.Body) erro
 	if err == nil {
 		s.phase = replied
 	}
-	return s.record(sent{private: s.private}, err)
+	return s.record(sent{private: s.private}, body, err)
 }
 
 // replacePlaceholder sends a reply whose visibility differs from the placeholder's. A follow-up would
@@ -118,11 +118,12 @@ func (s *State) followUp(ctx context.Context, body *restclient.Body, private boo
 		ID snowflake.ID `json:"id"`
 	}
 	err := s.do(ctx, rest.CreateFollowupMessage.Compile(nil, s.client.ApplicationID(), s.in.Token), body, &created)
-	return s.record(sent{id: created.ID, private: private}, err)
+	return s.record(sent{id: created.ID, private: private}, body, err)
 }
 
-func (s *State) record(reply sent, err error) error {
+func (s *State) record(reply sent, body *restclient.Body, err error) error {
 	if err == nil {
+		reply.shownAs = body.ShownOn
 		s.last = &reply
 	}
 	return err
@@ -141,6 +142,8 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 	if err != nil {
 		return err
 	}
+	ctx, done := s.client.Editing(ctx, host.ID) // before the state's lock, so that waiting holds up no defer
+	defer done()
 	return s.perform(ctx, func(p phase) (step, error) {
 		endpoint := s.endpoint(rest.UpdateFollowupMessage, 0)
 		switch p {

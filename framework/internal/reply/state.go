@@ -56,6 +56,7 @@ type State struct {
 type sent struct {
 	id      snowflake.ID
 	private bool
+	shownAs snowflake.ID // the message's real ID, known once it has had components
 }
 
 // New starts an unanswered interaction. Until SetPrivate says otherwise, a placeholder is private.

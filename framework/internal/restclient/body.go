@@ -8,6 +8,7 @@ import (
 	"net/url"
 
 	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
 	"github.com/buttonwood-go/buttonwood/framework/internal/limits"
@@ -21,6 +22,8 @@ type Body struct {
 	ContentType string
 	// CustomIDs are those of every component, and of a modal itself.
 	CustomIDs []string
+	// ShownOn is the message that shows them, once the body has been sent.
+	ShownOn snowflake.ID
 
 	message       bool // it creates or edits one
 	features      features

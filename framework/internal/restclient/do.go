@@ -51,6 +51,10 @@ func (c *Client) Do(endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ..
 		return ctx.Err()
 	}
 
+	if call.route.action == editMessage {
+		_, done := c.Editing(ctx, call.route.message())
+		defer done()
+	}
 	reply, err := c.sendTracked(ctx, &call)
 	if err != nil || rsBody == nil || len(reply) == 0 {
 		return err

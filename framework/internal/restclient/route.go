@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
 )
@@ -93,6 +94,12 @@ func actionOf(method, root string, below []string, hasToken bool) action {
 		return answerInteraction
 	}
 	return otherAction
+}
+
+// message returns the ID of the one message that is edited or deleted, or zero for @original.
+func (r route) message() snowflake.ID {
+	id, _ := snowflake.Parse(r.segments[len(r.segments)-1])
+	return id
 }
 
 var bodySeed = maphash.MakeSeed()

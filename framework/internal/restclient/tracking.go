@@ -82,6 +82,7 @@ func (c *Client) bind(ctx context.Context, call *call, reply []byte) {
 		c.config.Log.DebugContext(ctx, "Discord returned no message to bind IDs to", "error", err)
 		return
 	}
+	call.body.ShownOn = message.ID
 	named, _ := ctx.Value(guildKey{}).(snowflake.ID)
 	bound := componentstore.Message{
 		GuildID:   uint64(cmp.Or(message.GuildID, outer.GuildID, call.place.GuildID, named)),
@@ -114,7 +115,7 @@ func (c *Client) getOriginal(ctx context.Context, call *call, message any) error
 func (c *Client) doomedBy(ctx context.Context, call *call) []uint64 {
 	switch call.route.action {
 	case deleteMessage:
-		if id, err := snowflake.Parse(call.route.segments[len(call.route.segments)-1]); err == nil {
+		if id := call.route.message(); id != 0 {
 			return []uint64{uint64(id)}
 		}
 		// @original names no ID, and no event tells of a private message's deletion.
