@@ -9,7 +9,8 @@ import (
 )
 
 // bindBatch is how many bindings are written without waiting out the linger.
-const bindBatch = 500
+// New IDs queue behind that write, so it is kept short.
+const bindBatch = 100
 
 // A binding says that a message shows an ID.
 type binding struct {
