@@ -11,6 +11,9 @@ type dialect struct {
 	// timestampCast follows a text expression that is assigned to a timestamp column.
 	timestampCast string
 
+	// inJSONArray follows an expression that must be among the strings of the first parameter.
+	inJSONArray string
+
 	lastUsedMillis string
 	deadlineMillis string
 
@@ -28,6 +31,7 @@ var sqliteDialect = dialect{
 	idleSince:      "max(" + sqliteLastUsed + ", coalesce(julianday(deadline), 0))",
 	deadline:       "julianday(deadline)",
 	instant:        "julianday",
+	inJSONArray:    "IN (SELECT value FROM json_each($1))",
 	lastUsedMillis: "CAST(round((" + sqliteLastUsed + " - 2440587.5) * 86400000) AS INTEGER)",
 	deadlineMillis: "CAST(round((julianday(deadline) - 2440587.5) * 86400000) AS INTEGER)",
 }
@@ -38,6 +42,7 @@ var postgresDialect = dialect{
 	deadline:       "deadline",
 	instant:        `"timestamp"`,
 	timestampCast:  "::timestamp",
+	inJSONArray:    "= ANY (ARRAY(SELECT json_array_elements_text($1::json)))",
 	lastUsedMillis: "(date_part('epoch', last_used) * 1000)::bigint",
 	deadlineMillis: "(date_part('epoch', deadline) * 1000)::bigint",
 	// The time-outs free the lock from a replica that hangs, and end a wait that its caller gave up.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -38,21 +39,18 @@ type load struct {
 // The loader reads rows by UUID, as many together as were asked for during the last read. Most of what
 // one row costs is its query, and on SQLite every concurrent query holds a connection and its memory.
 type loader struct {
-	db     *sql.DB
-	query  string // without its condition
-	single *sql.Stmt
+	query *sql.Stmt // takes a JSON array, so that one plan serves batches of every size
 
 	mu      sync.Mutex
 	waiting []*load // only these may be joined, so that no caller gets a row older than its call
 	running int
 }
 
-func newLoader(ctx context.Context, db *sql.DB, d dialect) (_ *loader, err error) {
-	l := &loader{db: db, query: fmt.Sprintf(`SELECT %s, (SELECT message_id FROM component_messages bound
+func newLoader(ctx context.Context, db *sql.DB, d dialect) (*loader, error) {
+	query, err := db.PrepareContext(ctx, fmt.Sprintf(`SELECT %s, (SELECT message_id FROM component_messages bound
 		WHERE bound.uuid = component_ids.uuid AND guild_id IS NOT NULL AND channel_id IS NOT NULL LIMIT 1)
-		FROM component_ids WHERE uuid`, d.recordColumns())}
-	l.single, err = db.PrepareContext(ctx, l.query+" = $1")
-	return l, err
+		FROM component_ids WHERE uuid %s`, d.recordColumns(), d.inJSONArray))
+	return &loader{query: query}, err
 }
 
 // get reads the row of a UUID.
@@ -108,15 +106,11 @@ func (l *loader) next() *load {
 }
 
 // read fills in the rows that exist. One that cannot be decoded fails alone.
-func (l *loader) read(batch *load) (err error) {
+func (l *loader) read(batch *load) error {
 	ctx, cancel := context.WithDeadline(context.Background(), batch.deadline)
 	defer cancel()
-	var rows *sql.Rows
-	if ids := slices.Collect(maps.Keys(batch.rows)); len(ids) == 1 {
-		rows, err = l.single.QueryContext(ctx, ids[0])
-	} else {
-		rows, err = l.db.QueryContext(ctx, l.query+" IN "+textList(ids))
-	}
+	ids := slices.Collect(maps.Keys(batch.rows)) // UUIDs, which need no escaping
+	rows, err := l.query.QueryContext(ctx, `["`+strings.Join(ids, `","`)+`"]`)
 	if err != nil {
 		return err
 	}
@@ -128,4 +122,4 @@ func (l *loader) read(batch *load) (err error) {
 	})
 }
 
-func (l *loader) close() error { return l.single.Close() }
+func (l *loader) close() error { return l.query.Close() }
