@@ -27,7 +27,7 @@ type bindState struct {
 // bindings is one batch. The binder's lock guards it until it is handed to the writer.
 type bindings struct{ states map[binding]bindState }
 
-// The binder gathers bindings into batches, since each commit that has any touches four more indexes.
+// The binder gathers bindings into batches, since each commit that has any touches three more indexes.
 type binder struct {
 	writer *writer
 

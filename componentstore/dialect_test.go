@@ -22,12 +22,13 @@ func TestExpressionsMatchTheirIndexes(t *testing.T) {
 		if database.IsPostgres(db) {
 			d, explain, row = postgresDialect, "SET enable_sort = off; EXPLAIN ", []any{&step}
 		}
-		for index, condition := range map[string]string{
-			"component_ids_idle":     "lifespan = 'REGULAR' ORDER BY " + d.kind + ", " + d.idleSince,
-			"component_ids_deadline": "deadline IS NOT NULL ORDER BY " + d.deadline,
+		for index, source := range map[string]string{
+			"component_ids_idle":       "component_ids WHERE lifespan = 'REGULAR' ORDER BY " + d.kind + ", " + d.idleSince,
+			"component_ids_deadline":   "component_ids WHERE deadline IS NOT NULL ORDER BY " + d.deadline,
+			"component_messages_place": "component_messages ORDER BY " + guildOrZero + ", channel_id",
 		} {
 			var plan string
-			query := explain + "SELECT uuid FROM component_ids WHERE " + condition + " LIMIT 1"
+			query := explain + "SELECT uuid FROM " + source + " LIMIT 1"
 			if err := eachRow(t.Context(), db.DB, query, row, func() { plan += step + "\n" }); err != nil {
 				t.Fatal(err)
 			}

@@ -35,32 +35,41 @@ func (s *Store) RevokeGroup(ctx context.Context, group string) (int, error) {
 // RevokeMessages forgets the given messages and removes the IDs that no other message shows. It
 // returns how many IDs went, and writes nothing if no ID is bound to any of the messages.
 func (s *Store) RevokeMessages(ctx context.Context, messageIDs ...uint64) (int, error) {
-	return s.revokeShown(ctx, "message_id", messageIDs, func(m Message) uint64 { return m.ID })
-}
-
-// RevokeChannel is [Store.RevokeMessages] for every message that was bound with this channel.
-func (s *Store) RevokeChannel(ctx context.Context, channelID uint64) (int, error) {
-	return s.revokeShown(ctx, "channel_id", []uint64{channelID}, func(m Message) uint64 { return m.ChannelID })
-}
-
-// RevokeGuild is [Store.RevokeMessages] for every message that was bound with this guild.
-func (s *Store) RevokeGuild(ctx context.Context, guildID uint64) (int, error) {
-	return s.revokeShown(ctx, "guild_id", []uint64{guildID}, func(m Message) uint64 { return m.GuildID })
-}
-
-func (s *Store) revokeShown(ctx context.Context, name string, values []uint64, field func(Message) uint64) (int, error) {
-	if len(values) == 0 {
+	if len(messageIDs) == 0 {
 		return 0, nil
 	}
 	var list tuples
 	list.row()
-	for _, value := range values {
-		list.number(int64(value)) // 0 stands for unknown, and as NULL it matches nothing
+	for _, id := range messageIDs {
+		list.number(int64(id))
 	}
-	matching := "SELECT uuid, message_id FROM component_messages WHERE " + name + " IN " + list.String()
+	return s.revokeShown(ctx, "message_id IN "+list.String(), func(m Message) bool { return slices.Contains(messageIDs, m.ID) })
+}
+
+// guildOrZero repeats the expression of the index component_messages_place.
+const guildOrZero = "coalesce(guild_id, 0)"
+
+// RevokeChannel is [Store.RevokeMessages] for every message that was bound with this channel,
+// and with its guild or none. The guild of a direct message is 0.
+func (s *Store) RevokeChannel(ctx context.Context, guildID, channelID uint64) (int, error) {
+	condition := fmt.Sprintf("%s IN (0, %d) AND channel_id = %d", guildOrZero, int64(guildID), int64(channelID))
+	return s.revokeShown(ctx, condition, func(m Message) bool { return m.ChannelID == channelID })
+}
+
+// RevokeGuild is [Store.RevokeMessages] for every message that was bound with this guild.
+func (s *Store) RevokeGuild(ctx context.Context, guildID uint64) (int, error) {
+	if guildID == 0 { // it stands for unknown
+		return 0, nil
+	}
+	return s.revokeShown(ctx, fmt.Sprintf("%s = %d", guildOrZero, int64(guildID)), func(m Message) bool { return m.GuildID == guildID })
+}
+
+// revokeShown takes the same test twice: in SQL, and for the bindings that have not been written.
+func (s *Store) revokeShown(ctx context.Context, condition string, matches func(Message) bool) (int, error) {
+	matching := "SELECT uuid, message_id FROM component_messages WHERE " + condition
 
 	// Unwritten bindings come first: one that is written between the two checks is seen by the second.
-	if !s.binder.awaits(func(m Message) bool { return slices.Contains(values, field(m)) }) {
+	if !s.binder.awaits(matches) {
 		bound, err := column[bool](ctx, s.reader, "SELECT EXISTS ("+matching+")")
 		if err != nil || !bound[0] {
 			return 0, failed("revoke component IDs", err)

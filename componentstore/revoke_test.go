@@ -82,8 +82,13 @@ func TestAnIDGoesWithTheLastMessageThatShowsIt(t *testing.T) {
 		w.removes(1)(s.RevokeMessages(t.Context(), 100, 999))
 		w.gone(s, own)
 		w.lookup(s, shared)
-		w.removes(1)(w.open().RevokeChannel(t.Context(), 11))
+		w.removes(1)(w.open().RevokeChannel(t.Context(), 1, 11))
 		w.gone(s, shared)
+
+		s.Bind(componentstore.Message{ChannelID: 12, ID: 103}, w.create(s, regular)) // its guild was never learnt
+		s.Bind(componentstore.Message{ChannelID: 13, ID: 104}, w.create(s, regular))
+		w.removes(1)(s.RevokeChannel(t.Context(), 1, 12))
+		w.removes(1)(s.RevokeChannel(t.Context(), 0, 13))
 
 		s.Bind(componentstore.Message{GuildID: 2, ID: 1<<64 - 1}, w.createMany(s, 650, regular)...)
 		s.Bind(componentstore.Message{ID: 102}, w.create(s, regular))
@@ -105,7 +110,7 @@ func TestRepeatedAndIrrelevantCallsDoNotWrite(t *testing.T) {
 		w.ok(s.Heat(t.Context(), id, unknownUUID))
 		w.ok(s.Commit(t.Context(), id, unknownUUID))
 		w.removes(0)(s.RevokeMessages(t.Context(), 2))
-		w.removes(0)(s.RevokeChannel(t.Context(), 2))
+		w.removes(0)(s.RevokeChannel(t.Context(), 1, 2))
 		w.removes(0)(s.RevokeGuild(t.Context(), 2))
 		w.removes(0)(s.Sweep(t.Context()))
 		w.ok(s.Flush(t.Context()))

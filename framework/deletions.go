@@ -20,8 +20,9 @@ var corePlugin = &Plugin{Name: "framework", Essential: true, Intents: deletionIn
 // They read plain JSON, since disgo cannot decode a channel of a type that it does not know.
 func (s *CommandSystem) deletionListeners() []Route {
 	type deletion struct {
-		ID  snowflake.ID   `json:"id"`
-		IDs []snowflake.ID `json:"ids"`
+		ID      snowflake.ID   `json:"id"`
+		IDs     []snowflake.ID `json:"ids"`
+		GuildID snowflake.ID   `json:"guild_id"`
 	}
 	store := s.services.Store
 	on := func(event gateway.EventType, revoke func(context.Context, deletion) (int, error)) Route {
@@ -34,7 +35,9 @@ func (s *CommandSystem) deletionListeners() []Route {
 			return err
 		}}}
 	}
-	channel := func(ctx context.Context, d deletion) (int, error) { return store.RevokeChannel(ctx, uint64(d.ID)) }
+	channel := func(ctx context.Context, d deletion) (int, error) {
+		return store.RevokeChannel(ctx, uint64(d.GuildID), uint64(d.ID))
+	}
 	return []Route{
 		on(gateway.EventTypeMessageDelete, func(ctx context.Context, d deletion) (int, error) { return store.RevokeMessages(ctx, uint64(d.ID)) }),
 		on(gateway.EventTypeMessageDeleteBulk, func(ctx context.Context, d deletion) (int, error) {

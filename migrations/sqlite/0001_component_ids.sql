@@ -31,8 +31,8 @@ CREATE TABLE component_messages (
     PRIMARY KEY (uuid, message_id)
 ) WITHOUT ROWID;
 CREATE INDEX component_messages_message ON component_messages (message_id);
-CREATE INDEX component_messages_channel ON component_messages (channel_id) WHERE channel_id IS NOT NULL;
-CREATE INDEX component_messages_guild ON component_messages (guild_id) WHERE guild_id IS NOT NULL;
+-- One index serves guilds and channels, since each would cost a scattered page per binding.
+CREATE INDEX component_messages_place ON component_messages (coalesce(guild_id, 0), channel_id);
 
 -- Recent removals, numbered without gaps. Caches and removal listeners follow this log.
 CREATE TABLE component_removals (

@@ -249,9 +249,8 @@ ALTER TABLE ONLY role_reactions
 CREATE INDEX component_ids_deadline ON component_ids USING btree (deadline) WHERE (deadline IS NOT NULL);
 CREATE INDEX component_ids_group ON component_ids USING btree (group_name) WHERE (group_name IS NOT NULL);
 CREATE INDEX component_ids_idle ON component_ids USING btree (lifespan, "left"(component_id, GREATEST((strpos(component_id, ':'::text) - 1), 0)), GREATEST(last_used, deadline));
-CREATE INDEX component_messages_channel ON component_messages USING btree (channel_id) WHERE (channel_id IS NOT NULL);
-CREATE INDEX component_messages_guild ON component_messages USING btree (guild_id) WHERE (guild_id IS NOT NULL);
 CREATE INDEX component_messages_message ON component_messages USING btree (message_id);
+CREATE INDEX component_messages_place ON component_messages USING btree (COALESCE(guild_id, (0)::bigint), channel_id);
 CREATE INDEX publisher_entries_by_stream ON publisher_entries USING btree (log, stream, id);
 CREATE INDEX publisher_set_aside_by_log ON publisher_set_aside USING btree (log, id);
 CREATE INDEX role_members_unsettled ON role_members USING btree (guild_id) WHERE (attempt <> 0);

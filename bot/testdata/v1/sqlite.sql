@@ -167,8 +167,7 @@ CREATE INDEX component_ids_idle ON component_ids (
 CREATE INDEX component_ids_deadline ON component_ids (julianday(deadline)) WHERE deadline IS NOT NULL;
 CREATE INDEX component_ids_group ON component_ids (group_name) WHERE group_name IS NOT NULL;
 CREATE INDEX component_messages_message ON component_messages (message_id);
-CREATE INDEX component_messages_channel ON component_messages (channel_id) WHERE channel_id IS NOT NULL;
-CREATE INDEX component_messages_guild ON component_messages (guild_id) WHERE guild_id IS NOT NULL;
+CREATE INDEX component_messages_place ON component_messages (coalesce(guild_id, 0), channel_id);
 CREATE INDEX publisher_entries_by_channel ON publisher_entries (channel_id, id);
 CREATE INDEX publisher_entries_by_stream ON publisher_entries (log, stream, id);
 CREATE INDEX publisher_set_aside_by_log ON publisher_set_aside (log, id);
