@@ -92,7 +92,7 @@ type recentIDs struct {
 	current, previous map[snowflake.ID]struct{}
 }
 
-const generationSize = 50_000
+const generationSize = 25_000
 
 // add reports whether the ID is new.
 func (r *recentIDs) add(id snowflake.ID) bool {

@@ -21,6 +21,8 @@ import (
 
 const (
 	attemptTimeout = 20 * time.Second
+	// callbackTimeout is a handler's usual time, so that most callbacks need no timer of their own. None is repeated that late.
+	callbackTimeout = 30 * time.Second
 	// slowestUpload, in bytes a second, earns a large body more time.
 	slowestUpload = 128 << 10
 	// callbackWindow is how long Discord waits for an interaction's first answer.
@@ -134,7 +136,11 @@ func (c *Client) admit(ctx context.Context, call *call) (*ratelimit.Ticket, erro
 // attempt makes one round trip, and returns only once it is over on our side.
 func (c *Client) attempt(ctx context.Context, call *call) ([]byte, ratelimit.Outcome, error) {
 	data, start := call.body.Bytes, time.Now()
-	timeout := attemptTimeout + time.Duration(len(data)/slowestUpload)*time.Second
+	timeout := attemptTimeout
+	if call.route.action == answerInteraction {
+		timeout = callbackTimeout
+	}
+	timeout += time.Duration(len(data)/slowestUpload) * time.Second
 	if deadline, ok := ctx.Deadline(); !ok || deadline.Sub(start) > timeout {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)
