@@ -1,6 +1,7 @@
 package dbcopy
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -53,8 +54,8 @@ func load(ctx context.Context, snapshot bun.Tx, to *bun.DB, tables []table, prog
 	var counts []Count
 	for _, table := range tables {
 		rows, err := l.copyTable(ctx, table)
-		if err != nil {
-			return nil, fmt.Errorf("nothing was copied: table %s: %w", table.source.name, err)
+		if err != nil { // a cancellation can show as a closed socket
+			return nil, fmt.Errorf("nothing was copied: table %s: %w", table.source.name, cmp.Or(ctx.Err(), err))
 		}
 		counts = append(counts, Count{Table: table.source.name, Rows: rows})
 	}
