@@ -12,10 +12,11 @@ import (
 type Message struct {
 	ID         snowflake.ID         `json:"id"`
 	Flags      discord.MessageFlags `json:"flags"`
-	Components []Component          `json:"components"`
+	Components []*Component         `json:"components"`
 }
 
 // Component is a component of a message, or a submitted one of a modal.
+// Lists hold pointers, because the decoder gives each list room for four.
 type Component struct {
 	Type         discord.ComponentType `json:"type"`
 	CustomID     string                `json:"custom_id"`
@@ -25,7 +26,7 @@ type Component struct {
 	MinValues    *int                  `json:"min_values"`
 	MaxValues    *int                  `json:"max_values"`
 	ChannelTypes []int                 `json:"channel_types"`
-	Components   []Component           `json:"components"`
+	Components   []*Component          `json:"components"`
 	Component    *Component            `json:"component"`
 	Accessory    *Component            `json:"accessory"`
 }
@@ -36,12 +37,12 @@ type Offer struct {
 }
 
 // Interactive yields every component that has a custom ID, however deeply nested.
-func Interactive(components []Component) iter.Seq[*Component] {
+func Interactive(components []*Component) iter.Seq[*Component] {
 	return func(yield func(*Component) bool) { walkAll(components, yield) }
 }
 
 // Find returns the component with the custom ID, or nil.
-func Find(components []Component, customID string) *Component {
+func Find(components []*Component, customID string) *Component {
 	for component := range Interactive(components) {
 		if component.CustomID == customID {
 			return component
@@ -50,9 +51,9 @@ func Find(components []Component, customID string) *Component {
 	return nil
 }
 
-func walkAll(components []Component, yield func(*Component) bool) bool {
-	for i := range components {
-		if !components[i].walk(yield) {
+func walkAll(components []*Component, yield func(*Component) bool) bool {
+	for _, component := range components {
+		if !component.walk(yield) {
 			return false
 		}
 	}

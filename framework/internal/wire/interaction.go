@@ -56,7 +56,7 @@ type Data struct {
 	CustomID      string                         `json:"custom_id"`
 	ComponentType discord.ComponentType          `json:"component_type"`
 	Values        []string                       `json:"values"`
-	Components    []Component                    `json:"components"`
+	Components    []*Component                   `json:"components"`
 	Resolved      Resolved                       `json:"resolved"`
 }
 
