@@ -8,6 +8,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework"
@@ -51,7 +52,7 @@ func TestADeadlineDisablesComponentsEvenAfterARestart(t *testing.T) {
 type quiz struct {
 	ids    generator
 	store  *componentstore.Store
-	posted chan<- discord.Message
+	posted chan<- discord.Interaction
 	timeUp <-chan struct{}
 }
 
@@ -75,9 +76,9 @@ func (q *quiz) post(ctx context.Context, e slash) error {
 	if err := e.Reply(ctx, buttons(timed, "Timed").AddActionRow(discord.NewPrimaryButton("Lasting", q.ids.Generate(note{})))); err != nil {
 		return err
 	}
-	message, err := e.FetchReply(ctx)
+	interaction, err := e.Full()
 	err = errors.Join(err, q.store.Flush(ctx)) // so that the replica that disables knows the message
-	q.posted <- message
+	q.posted <- interaction
 	return err
 }
 
@@ -87,9 +88,9 @@ func (q *quiz) results() discord.MessageUpdate {
 
 func TestDisablingAComponentUndoesNoEdit(t *testing.T) {
 	inEachDeployment(t, func(t *testing.T, config bottest.Config) {
-		for _, way := range []string{"Update", "EditReply", "UpdateMessage"} {
+		for _, way := range []string{"Update", "EditReply", "UpdateMessage", "UpdateInteractionResponse"} {
 			t.Run(way, func(t *testing.T) {
-				timeUp, posts := make(chan struct{}), make(chan discord.Message, 1)
+				timeUp, posts := make(chan struct{}), make(chan discord.Interaction, 1)
 				var q *quiz
 				var api rest.Rest
 				b := config.New(t, framework.Plugin{Name: "quiz", Commands: []any{func(store *componentstore.Store, client rest.Rest) *quiz {
@@ -112,7 +113,10 @@ func TestDisablingAComponentUndoesNoEdit(t *testing.T) {
 				case "Update":
 					ann.Click(post, "Lasting")
 				case "UpdateMessage":
-					_, err := api.UpdateMessage(posted.ChannelID, posted.ID, q.results())
+					_, err := api.UpdateMessage(posted.Channel().ID(), snowflake.ID(post.ID()), q.results())
+					must(t, err)
+				case "UpdateInteractionResponse":
+					_, err := api.UpdateInteractionResponse(posted.ApplicationID(), posted.Token(), q.results())
 					must(t, err)
 				}
 				b.Settle()

@@ -98,16 +98,17 @@ func (d *Disabler) disable(ctx context.Context, message componentstore.Message, 
 	ctx, cancel := context.WithTimeout(ctx, editTimeout)
 	defer cancel()
 	id := snowflake.ID(message.ID)
-	unlock, err := d.Cluster.Lock(ctx, MessageLock(id))
-	if err != nil {
-		return false
+	for _, name := range []string{MessageLock(id), editLock(id)} {
+		unlock, err := d.Cluster.Lock(ctx, name)
+		if err != nil {
+			return false
+		}
+		defer unlock()
 	}
-	defer unlock()
-	ctx, done := d.Client.Editing(ctx, id)
-	defer done()
+	ctx = restclient.Guarded(ctx, id)
 
 	// A private message can only be reached with its interaction's token, and a public one outlives that token.
-	err = errors.ErrUnsupported
+	err := errors.ErrUnsupported
 	if message.Token != "" {
 		err = d.edit(ctx, ids, rest.GetFollowupMessage, rest.UpdateFollowupMessage, d.Client.ApplicationID(), message.Token, id)
 	}

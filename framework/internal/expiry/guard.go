@@ -13,7 +13,7 @@ import (
 const (
 	// guardedFor is how long before a deadline its message's edits take turns. Earlier ones are over by then.
 	guardedFor = 10 * time.Second
-	// askTimeout lets an edit go ahead when the database does not answer, which stops the disabler too.
+	// askTimeout lets an edit go ahead when the database does not answer.
 	askTimeout = time.Second
 )
 
@@ -29,9 +29,11 @@ func (g Guard) Edit(ctx context.Context, message snowflake.ID) (done func()) {
 	asking, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	if due, _ := g.Store.DueWithin(asking, uint64(message), guardedFor); due {
-		if unlock, err := g.Cluster.Lock(ctx, "edit:"+message.String()); err == nil {
+		if unlock, err := g.Cluster.Lock(ctx, editLock(message)); err == nil {
 			return unlock
 		}
 	}
 	return func() {}
 }
+
+func editLock(message snowflake.ID) string { return "edit:" + message.String() }

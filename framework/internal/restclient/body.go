@@ -25,10 +25,11 @@ type Body struct {
 	// ShownOn is the message that shows them, once the body has been sent.
 	ShownOn snowflake.ID
 
-	message       bool // it creates or edits one
-	features      features
-	enforcesNonce bool
-	addsFiles     bool // to those that a message has, so that a repeat would add them twice
+	message        bool // it creates or edits one
+	features       features
+	enforcesNonce  bool
+	setsComponents bool
+	addsFiles      bool // to those that a message has, so that a repeat would add them twice
 }
 
 // features are the parts of a message that need a permission of their own.
@@ -201,6 +202,7 @@ func (d *draft) finish() (*Body, error) {
 	body := &Body{Bytes: d.json, ContentType: contentTypeJSON, CustomIDs: customIDs, message: d.isMessage()}
 	if p := d.content; body.message {
 		body.enforcesNonce = p.EnforceNonce && p.Nonce != nil && p.Nonce != ""
+		body.setsComponents = p.Components != nil
 		body.addsFiles = len(d.uploads) > 0 && p.Attachments == nil
 		body.features = hasEmbeds.when(len(p.Embeds) > 0) | hasFiles.when(len(d.uploads) > 0) |
 			hasPoll.when(p.Poll != nil) | hasStickers.when(len(p.StickerIDs) > 0) | isReply.when(p.Reference != nil)

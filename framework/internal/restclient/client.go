@@ -183,7 +183,6 @@ func (c *Client) end() {
 type (
 	bulkKey  struct{}
 	guildKey struct{}
-	editKey  struct{}
 )
 
 // Bulk marks the requests made with the returned context as traffic that yields to all else.
@@ -195,13 +194,4 @@ func Bulk(ctx context.Context) context.Context {
 // Discord's replies leave it out, and IDs bound without it outlive the guild.
 func InGuild(ctx context.Context, guildID snowflake.ID) context.Context {
 	return context.WithValue(ctx, guildKey{}, guildID)
-}
-
-// Editing guards an edit of the message until done is called. [Client.Do] does that by itself where the path has
-// the message's ID, unless it is given the context that this returns. An ID of zero needs no guard.
-func (c *Client) Editing(ctx context.Context, message snowflake.ID) (_ context.Context, done func()) {
-	if c.config.GuardEdit == nil || message == 0 || ctx.Value(editKey{}) == message {
-		return ctx, func() {}
-	}
-	return context.WithValue(ctx, editKey{}, message), c.config.GuardEdit(ctx, message)
 }

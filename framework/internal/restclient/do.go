@@ -52,7 +52,8 @@ func (c *Client) Do(endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ..
 	}
 
 	if call.route.action == editMessage {
-		_, done := c.Editing(ctx, call.route.message())
+		_, prepared := rqBody.(*Body)
+		_, done := c.Editing(ctx, c.edited(ctx, &call, prepared))
 		defer done()
 	}
 	reply, err := c.sendTracked(ctx, &call)

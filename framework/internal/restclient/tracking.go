@@ -115,13 +115,9 @@ func (c *Client) getOriginal(ctx context.Context, call *call, message any) error
 func (c *Client) doomedBy(ctx context.Context, call *call) []uint64 {
 	switch call.route.action {
 	case deleteMessage:
-		if id := call.route.message(); id != 0 {
+		// Even @original is looked up, because no event tells of a private message's deletion.
+		if id := c.messageOf(ctx, call); id != 0 {
 			return []uint64{uint64(id)}
-		}
-		// @original names no ID, and no event tells of a private message's deletion.
-		var original shown
-		if c.getOriginal(ctx, call, &original) == nil && original.ID != 0 {
-			return []uint64{uint64(original.ID)}
 		}
 	case deleteMessages:
 		var bulk struct {
