@@ -51,35 +51,35 @@ func (c *command) preview(ctx context.Context, e *framework.SlashEvent, _ struct
 	changes, err := c.system.PreviewReload(ctx)
 	if err == nil && changes.None() {
 		// There is nothing to confirm here, but a replica that started earlier may be behind.
-		_, err = c.system.Reload(ctx)
+		text, files := c.reload(ctx, e.Event)
+		return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
 	}
 	if err != nil {
 		text, files := c.failure(e.Event, err)
 		return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
 	}
-	if changes.None() {
-		return e.Say(ctx, e.T("reload.no_difference"))
-	}
 	text, files := report(e.T("reload.preview"), list(e.Event, changes))
 	return c.dialog.Ask(ctx, e.Event, widgets.Question{Text: text, Files: files}, request{})
 }
 
-// apply reports what was really changed, since the files may have moved on since the preview.
 func (c *command) apply(ctx context.Context, e *framework.ComponentEvent, _ request) error {
-	var text string
-	var files []*discord.File
-	switch changes, err := c.system.Reload(ctx); {
-	case err != nil:
-		text, files = c.failure(e.Event, err)
-	case changes.None():
-		text = e.T("reload.no_difference")
-	default:
-		c.log.Info("reloaded", "user", e.User().ID, "commands", len(changes.Commands), "settings", len(changes.Settings), "translations", len(changes.Translations))
-		text, files = report(e.T("reload.done"), list(e.Event, changes))
-	}
+	text, files := c.reload(ctx, e.Event)
 	return e.Update(ctx, discord.MessageUpdate{
 		Content: &text, Files: files, Attachments: &[]discord.AttachmentUpdate{}, Components: &[]discord.LayoutComponent{},
 	})
+}
+
+// reload reports what was really changed, since the files may have moved on since the preview.
+func (c *command) reload(ctx context.Context, e *framework.Event) (string, []*discord.File) {
+	switch changes, err := c.system.Reload(ctx); {
+	case err != nil:
+		return c.failure(e, err)
+	case changes.None():
+		return e.T("reload.no_difference"), nil
+	default:
+		c.log.Info("reloaded", "user", e.User().ID, "commands", len(changes.Commands), "settings", len(changes.Settings), "translations", len(changes.Translations))
+		return report(e.T("reload.done"), list(e, changes))
+	}
 }
 
 // failure shows the error itself, which no other command would: the reader is the one who can mend it.
