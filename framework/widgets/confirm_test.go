@@ -160,7 +160,7 @@ func TestAQuestionSetsItsStyleAndDeadline(t *testing.T) {
 		}
 	}))
 	dialog := b.User("ann").Slash("ask")
-	if style := dialog.Component("Confirm").Style; int(style) != int(discord.ButtonStyleDanger) {
+	if style := dialog.Component("Confirm").Style; style != int(discord.ButtonStyleDanger) {
 		t.Errorf("the button has the style %v", style)
 	}
 	b.Skip(59 * time.Minute)

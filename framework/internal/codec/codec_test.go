@@ -3,6 +3,7 @@ package codec_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 )
 
 // slim has the shape of the structs that the framework decodes into: a few
@@ -50,6 +52,7 @@ type option struct {
 var targets = []reflect.Type{
 	reflect.TypeFor[any](),
 	reflect.TypeFor[slim](),
+	reflect.TypeFor[wire.Interaction](),
 	reflect.TypeFor[gateway.EventInteractionCreate](),
 	reflect.TypeFor[gateway.EventMessageCreate](),
 	reflect.TypeFor[gateway.EventMessageReactionAdd](),
@@ -67,13 +70,28 @@ func sample(tb testing.TB, name string) []byte {
 // standard puts disgo's own decoders and encoders back on encoding/json.
 func standard() { disgojson.Marshal, disgojson.Unmarshal = json.Marshal, json.Unmarshal }
 
+var errPanicked = errors.New("the type's own decoder panicked")
+
+// readWithStandard tells of input on which disgo panics with any codec, such as a button outside a row.
+func readWithStandard(data []byte, v any) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errPanicked
+		}
+	}()
+	return json.Unmarshal(data, v)
+}
+
 // compare reads data with encoding/json alone and with the codec alone, and
 // then writes it with each. It reports whether data could be read.
 func compare(t *testing.T, data []byte, target reflect.Type) bool {
 	t.Helper()
 	defer standard()
 	want, got := reflect.New(target).Interface(), reflect.New(target).Interface()
-	wantErr := json.Unmarshal(data, want)
+	wantErr := readWithStandard(data, want)
+	if errors.Is(wantErr, errPanicked) {
+		return false
+	}
 	codec.Install()
 	input := bytes.Clone(data)
 	gotErr := codec.Unmarshal(input, got)
@@ -142,7 +160,7 @@ func TestReadsDiscordPayloadsLikeEncodingJSON(t *testing.T) {
 		"message":  reflect.TypeFor[gateway.EventMessageCreate](),
 		"reaction": reflect.TypeFor[gateway.EventMessageReactionAdd](),
 	} {
-		for _, target := range []reflect.Type{target, reflect.TypeFor[slim](), reflect.TypeFor[any]()} {
+		for _, target := range []reflect.Type{target, reflect.TypeFor[slim](), reflect.TypeFor[wire.Interaction](), reflect.TypeFor[any]()} {
 			if !compare(t, sample(t, name), target) {
 				t.Errorf("%s cannot be read as %v", name, target)
 			}
@@ -196,6 +214,7 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 	for _, name := range []string{"click", "slash", "modal", "message", "reaction"} {
 		f.Add(sample(f, name))
 	}
+	f.Add([]byte(`{"components":[{"type":2}]}`))
 	for _, awkward := range []string{
 		``, `null`, ` {} `, `{} {}`, "{}\x00", "\xef\xbb\xbf{}", `{"type":1,}`, `{"other":[1,]}`, `{"other":tru}`,
 		`{"type":01}`, `{"type":1.0}`, `{"type":1e2}`, `{"type":-0}`, `{"type":9223372036854775808}`, `{"other":1e}`,
