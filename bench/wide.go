@@ -31,6 +31,7 @@ func (b *bench) wideTable() table {
 	t := table{name: "wide", title: "Other interactions, over the gateway", headings: []string{"Work", "Database"},
 		metrics: []metric{cpuEach, perSecond, peakMemory}}
 	for _, w := range []workload{
+		{"Click that updates its message", updates},
 		{"Select 3 of 25 options", selects},
 		{"Open a modal and submit it", modals},
 		{"Autocomplete, 25 choices", completions},
@@ -67,6 +68,17 @@ func clicks(name string, ids int) func(context.Context, *loopback.Discord) (work
 			return wantPrivate(ctx, d, messages[message].click(n, button), fmt.Sprint(message, " ", button))
 		}, err
 	}
+}
+
+func updates(ctx context.Context, d *loopback.Discord) (work, error) {
+	messages, err := postMany(ctx, fewMessages, numbered(d, "page", 1))
+	return func(ctx context.Context, n uint64) error {
+		answer, err := d.Do(ctx, messages[n%fewMessages].click(n, 0))
+		if want := fmt.Sprint(n % fewMessages); err == nil && (answer.Type != loopback.Update || answer.Data.Content != want) {
+			return wrong(answer, "an update to "+want)
+		}
+		return err
+	}, err
 }
 
 func selects(ctx context.Context, d *loopback.Discord) (work, error) {

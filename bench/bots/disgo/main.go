@@ -18,6 +18,7 @@ import (
 	disgojson "github.com/disgoorg/json/v2"
 	goccy "github.com/goccy/go-json"
 	"github.com/google/uuid"
+	"github.com/oasisprotocol/curve25519-voi/primitives/ed25519"
 	"modernc.org/sqlite"
 
 	"github.com/buttonwood-go/buttonwood/bench/internal/peer"
@@ -39,7 +40,8 @@ func main() {
 	transport := bot.WithGatewayConfigOpts(gateway.WithCompression(gateway.CompressionNone))
 	open := (*bot.Client).OpenGateway
 	if addr := os.Getenv("INTERACTIONS_ADDR"); addr != "" {
-		transport = bot.WithHTTPServerConfigOpts(os.Getenv("DISCORD_PUBLIC_KEY"), httpserver.WithAddress(addr), httpserver.WithURL("/interactions"))
+		transport = bot.WithHTTPServerConfigOpts(os.Getenv("DISCORD_PUBLIC_KEY"),
+			httpserver.WithAddress(addr), httpserver.WithURL("/interactions"), httpserver.WithVerifier(fastVerifier{}))
 		open = func(client *bot.Client, _ context.Context) error { return client.OpenHTTPServer() }
 	}
 	client, err := disgo.New(os.Getenv("DISCORD_TOKEN"), transport,
@@ -50,6 +52,13 @@ func main() {
 	peer.Check(err)
 	peer.Check(open(client, context.Background()))
 	peer.Wait()
+}
+
+// fastVerifier uses the library that disgo's documentation suggests for speed.
+type fastVerifier struct{ httpserver.DefaultVerifier }
+
+func (fastVerifier) Verify(key httpserver.PublicKey, message, signature []byte) bool {
+	return ed25519.Verify(ed25519.PublicKey(key), message, signature)
 }
 
 func prepareInsert(path string) *sql.Stmt {

@@ -37,12 +37,13 @@ func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 		framework.Slash("menu", "Post a menu of 25 options", c.menu),
 		framework.Slash("form", "Open a modal", openForm),
 		framework.Slash("panel", "Post 40 components", c.panel),
+		framework.Slash("page", "Post a button that updates its message", c.page),
 		framework.Slash("large", "Post a button with the largest payload", c.large),
 	}
 	for name := "search"; len(routes) < ownCommands; name = fmt.Sprint("search", len(routes)) {
 		routes = append(routes, framework.Slash(name, "Repeat a text", repeat, framework.Autocomplete("text", suggest)))
 	}
-	return append(routes, framework.Button(press).Ephemeral(), framework.Select(pick).Ephemeral(), framework.Modal(submit).Ephemeral())
+	return append(routes, framework.Button(turn), framework.Button(press).Ephemeral(), framework.Select(pick).Ephemeral(), framework.Modal(submit).Ephemeral())
 }
 
 type button struct {
@@ -75,6 +76,20 @@ var padding = strings.Repeat("x", componentstore.MaxPayload-64)
 func (c *command) large(ctx context.Context, e *framework.SlashEvent, o options) error {
 	id := c.ids.Generate(button{Text: o.Text, Padding: padding})
 	return e.Reply(ctx, discord.MessageCreate{Content: "A large payload"}.AddActionRow(discord.NewPrimaryButton("Open", id)))
+}
+
+type page struct {
+	Text string `json:"text"`
+}
+
+func (page) Kind() string { return "wide.page" }
+
+func (c *command) page(ctx context.Context, e *framework.SlashEvent, o options) error {
+	return e.Reply(ctx, discord.MessageCreate{Content: "A page"}.AddActionRow(discord.NewPrimaryButton("Turn", c.ids.Generate(page(o)))))
+}
+
+func turn(ctx context.Context, e *framework.ComponentEvent, p page) error {
+	return e.Update(ctx, discord.MessageUpdate{Content: &p.Text})
 }
 
 type menu struct {

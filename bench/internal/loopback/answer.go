@@ -7,6 +7,7 @@ const (
 	NewMessage      = 4
 	deferredMessage = 5
 	deferredUpdate  = 6
+	Update          = 7
 	Suggestions     = 8
 	Modal           = 9
 )
