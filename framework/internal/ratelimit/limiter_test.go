@@ -77,11 +77,14 @@ func TestRequestsRunTogetherWithinTheAllowance(t *testing.T) {
 func TestRoutesShareABucketButResourcesDoNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newDiscord(5, 5*time.Second, 0)
-		took := d.flood(t, 40, func(i int) ratelimit.Request {
-			r := post(i % 2)
-			r.Route += strconv.Itoa(i / 2 % 2)
+		request := func(channel, route int) ratelimit.Request {
+			r := post(channel)
+			r.Route += strconv.Itoa(route)
 			return r
-		})
+		}
+		// Only its first answer tells which bucket a route is in.
+		d.flood(t, 2, func(i int) ratelimit.Request { return request(9, i) })
+		took := d.flood(t, 40, func(i int) ratelimit.Request { return request(i%2, i/2%2) })
 		wantAbout(t, "twenty requests on each of two channels", took, 15*time.Second)
 		if d.throttled > 0 {
 			t.Errorf("drew %d 429s", d.throttled)
