@@ -48,18 +48,19 @@ func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 }
 
 func (c *command) preview(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
-	changes, err := c.system.PreviewReload(ctx)
-	if err == nil && changes.None() {
+	var text string
+	var files []*discord.File
+	switch changes, err := c.system.PreviewReload(ctx); {
+	case err != nil:
+		text, files = c.failure(e.Event, err)
+	case changes.None():
 		// There is nothing to confirm here, but a replica that started earlier may be behind.
-		text, files := c.reload(ctx, e.Event)
-		return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
+		text, files = c.reload(ctx, e.Event)
+	default:
+		text, files = report(e.T("reload.preview"), list(e.Event, changes))
+		return c.dialog.Ask(ctx, e.Event, widgets.Question{Text: text, Files: files}, request{})
 	}
-	if err != nil {
-		text, files := c.failure(e.Event, err)
-		return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
-	}
-	text, files := report(e.T("reload.preview"), list(e.Event, changes))
-	return c.dialog.Ask(ctx, e.Event, widgets.Question{Text: text, Files: files}, request{})
+	return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
 }
 
 func (c *command) apply(ctx context.Context, e *framework.ComponentEvent, _ request) error {

@@ -89,7 +89,7 @@ func (r *runner) lead(ctx context.Context) {
 				started = err == nil
 			}
 		case <-tidies.C:
-			err = errors.Join(rescue(ctx, db, r.log, clock.Now().Add(-lostAfter), clock.Now()), deleteFinished(ctx, db, clock.Now()))
+			err = r.tidy(ctx, clock.Now().Add(-lostAfter))
 		case done := <-hurry:
 			started, err = r.runDue(ctx)
 			done <- err
@@ -97,14 +97,15 @@ func (r *runner) lead(ctx context.Context) {
 	}
 }
 
-func (r *runner) takeOver(ctx context.Context) error {
+// tidy frees the jobs that have been running since before lost, and deletes those that are finished.
+func (r *runner) tidy(ctx context.Context, lost time.Time) error {
 	now := r.queue.clock.Now()
+	return errors.Join(rescue(ctx, r.queue.db, r.log, lost, now), deleteFinished(ctx, r.queue.db, now))
+}
+
+func (r *runner) takeOver(ctx context.Context) error {
 	// The last leader's clock may have been ahead of this one.
-	if err := rescue(ctx, r.queue.db, r.log, now.AddDate(1, 0, 0), now); err != nil {
-		return err
-	}
-	// A bot that is restarted often might never reach the next tidy.
-	if err := deleteFinished(ctx, r.queue.db, now); err != nil {
+	if err := r.tidy(ctx, r.queue.clock.Now().AddDate(1, 0, 0)); err != nil {
 		return err
 	}
 	if err := plantRoutines(ctx, r.queue, r.declared); err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"strconv"
 	"sync"
 	"time"
 
@@ -27,9 +26,7 @@ const (
 )
 
 // MessageLock names the lock by which the disabler and the handlers of a one-at-a-time route take turns.
-func MessageLock(message snowflake.ID) string {
-	return "message:" + strconv.FormatUint(uint64(message), 10)
-}
+func MessageLock(message snowflake.ID) string { return "message:" + message.String() }
 
 // Disabler disables overdue components and then forgets their IDs. A crash in between only repeats the edit.
 type Disabler struct {
