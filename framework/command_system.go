@@ -10,10 +10,8 @@ import (
 
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/activity"
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
-	"github.com/buttonwood-go/buttonwood/framework/internal/switches"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
@@ -33,7 +31,7 @@ type CommandSystem struct {
 	plugins  []Plugin
 	parser   ComponentIdParser
 	syncer   *commandset.Syncer
-	switches *switches.Board
+	switches *switchboard
 	disabler *expiry.Disabler
 
 	table     atomic.Pointer[table]
@@ -46,7 +44,7 @@ type CommandSystem struct {
 	apologies  *workers.Fair
 	stuckHooks stuckRuns
 	background *Background
-	activity   activity.Counter
+	activity   workers.Activity
 
 	// handling is the parent of every handler's context.
 	handling     context.Context
@@ -64,7 +62,7 @@ func NewEngine(services wiring.Services, plugins []Plugin) (wiring.Engine, error
 		syncer: &commandset.Syncer{
 			Rest: services.Client, DB: services.DB, ApplicationID: services.Client.ApplicationID(), DevGuild: services.DevGuild, Log: services.Log,
 		},
-		switches: switches.New(services.DB, services.Cluster),
+		switches: newSwitchboard(services.DB, services.Cluster),
 		disabler: &expiry.Disabler{Store: services.Store, Client: services.Client, Cluster: services.Cluster, Log: services.Log},
 	}
 	if err := report(checkPlugins(s.plugins)); err != nil {
@@ -89,7 +87,7 @@ func (s *CommandSystem) Plugins() []Plugin { return slices.Clone(s.plugins) }
 
 // Enabled reports whether the plugin is switched on in the guild. Outside a guild, all are.
 func (s *CommandSystem) Enabled(guild snowflake.ID, plugin string) bool {
-	return s.switches.On(guild, plugin) || !s.switchable(plugin)
+	return s.switches.on(guild, plugin) || !s.switchable(plugin)
 }
 
 // SetEnabled switches a plugin on or off in a guild, on every replica. While it is off its commands and
@@ -98,7 +96,7 @@ func (s *CommandSystem) SetEnabled(ctx context.Context, guild snowflake.ID, plug
 	if guild == 0 || !s.switchable(plugin) {
 		return fmt.Errorf("switch plugin %q: it takes a guild, and a plugin of this bot that is not essential", plugin)
 	}
-	return s.switches.Set(ctx, guild, plugin, on)
+	return s.switches.set(ctx, guild, plugin, on)
 }
 
 func (s *CommandSystem) switchable(name string) bool {

@@ -9,7 +9,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
-	"github.com/buttonwood-go/buttonwood/framework/internal/locale"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
 )
 
 // definer turns declarations into Discord's form, with the translations of one catalogue.

@@ -6,7 +6,7 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 // deletionIntents tell us when a message that shows IDs is gone. None of them is privileged.

@@ -17,7 +17,7 @@ const windDown = 3 * time.Second
 type engine struct{ *CommandSystem }
 
 func (e engine) Start(ctx context.Context) error {
-	stopSwitches, err := e.switches.Follow(ctx)
+	stopSwitches, err := e.switches.follow(ctx)
 	if err != nil {
 		stopSwitches()
 		return err

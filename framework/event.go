@@ -8,8 +8,8 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
 	"github.com/buttonwood-go/buttonwood/framework/internal/reply"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 // Event is an interaction that can be answered with messages. Its methods do the same

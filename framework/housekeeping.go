@@ -3,8 +3,6 @@ package framework
 import (
 	"context"
 	"time"
-
-	"github.com/buttonwood-go/buttonwood/framework/internal/cooldown"
 )
 
 const (
@@ -26,7 +24,7 @@ func (s *CommandSystem) keepHouse(ctx context.Context) {
 		case <-deadlines.C:
 			err = s.disabler.Run(ctx)
 		case <-prunes.C:
-			err = cooldown.Prune(ctx, s.services.DB, s.services.Now())
+			err = pruneWindows(ctx, s.services.DB, s.services.Now())
 		}
 		if err != nil && !failing && ctx.Err() == nil {
 			s.services.Log.Warn("housekeeping failed and will be retried", "error", err)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/cooldown"
 	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
 )
 
@@ -85,23 +84,23 @@ func (x *exchange) chargeCooldowns(ctx context.Context) error {
 	if len(x.route.cooldowns) == 0 {
 		return nil
 	}
-	retryAt, err := cooldown.Charge(ctx, x.system.services.DB, x.system.services.Now(), x.windows())
+	retryAt, err := chargeWindows(ctx, x.system.services.DB, x.system.services.Now(), x.windows())
 	if err != nil || retryAt.IsZero() {
 		return err
 	}
 	return x.refuse("cooldown", Args{"When": discord.FormattedTimestampMention(retryAt.Unix()+1, discord.TimestampStyleRelative)})
 }
 
-func (x *exchange) windows() (windows []cooldown.Window) {
+func (x *exchange) windows() (windows []cooldownWindow) {
 	for _, l := range x.route.cooldowns {
-		windows = append(windows, cooldown.Window{Name: l.key(&x.Interaction), Uses: l.count, Period: l.period})
+		windows = append(windows, cooldownWindow{Name: l.key(&x.Interaction), Uses: l.count, Period: l.period})
 	}
 	return windows
 }
 
 // refundCooldowns undoes the charge for a handler that is not going to run after all.
 func (x *exchange) refundCooldowns(ctx context.Context) {
-	if err := cooldown.Refund(ctx, x.system.services.DB, x.windows()); err != nil {
+	if err := refundWindows(ctx, x.system.services.DB, x.windows()); err != nil {
 		x.system.services.Log.Warn("a cooldown stays charged for a refused click", "route", x.route.name, "error", err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
-	"github.com/buttonwood-go/buttonwood/framework/internal/locale"
-	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
 )
 
 const reloadTopic = "reload"

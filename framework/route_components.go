@@ -7,7 +7,7 @@ import (
 	"reflect"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 // Button routes clicks on the buttons whose IDs were generated from a P.

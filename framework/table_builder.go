@@ -13,7 +13,7 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/intents"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
 // tableBuilder gathers every mistake instead of stopping at the first.
@@ -146,7 +146,7 @@ func (b *tableBuilder) addComponent(r *route) {
 }
 
 func (b *tableBuilder) addListener(r *route) {
-	if need := intents.For(r.event); need.AnyOf != 0 && r.plugin.Intents&need.AnyOf == 0 {
+	if need := shards.NeedOf(r.event); need.AnyOf != 0 && r.plugin.Intents&need.AnyOf == 0 {
 		b.mistake(r, fmt.Errorf("the event would never arrive: add gateway.%s to the plugin's Intents", need.Name))
 	}
 	b.listeners[r.event] = append(b.listeners[r.event], r)

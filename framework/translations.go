@@ -9,7 +9,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/locale"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
 )
 
 //go:embed locales

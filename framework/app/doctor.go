@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/doctor"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/doctor"
 )
 
 type doctorCommand struct{}

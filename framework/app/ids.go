@@ -13,7 +13,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/redact"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/redact"
 	"github.com/buttonwood-go/buttonwood/internal/database"
 )
 

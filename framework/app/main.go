@@ -12,10 +12,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/redact"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/redact"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 type commandLine struct {

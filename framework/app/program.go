@@ -5,9 +5,9 @@ import (
 	"os"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/redact"
-	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/redact"
 )
 
 // program is what every subcommand works on.

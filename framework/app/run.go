@@ -7,8 +7,8 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/doctor"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/doctor"
 )
 
 // With the flush after them, the drain and the handlers' grace fit the 30 seconds that service managers commonly allow.

@@ -22,8 +22,8 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
 )
 
 // patience is how long anything may take before the test is failed as stuck.

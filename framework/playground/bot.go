@@ -14,8 +14,8 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 

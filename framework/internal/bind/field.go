@@ -11,8 +11,6 @@ import (
 	"unicode"
 
 	"github.com/disgoorg/disgo/discord"
-
-	"github.com/buttonwood-go/buttonwood/framework/internal/duration"
 )
 
 // field is one input: a struct field with what its tags say.
@@ -135,7 +133,7 @@ func (f *field) bound(tag string) (*float64, error) {
 	}
 	text = strings.TrimSpace(text)
 	if f.duration() {
-		value, err := duration.Parse(text)
+		value, err := ParseDuration(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%q is not a duration such as 90s or 2d", tag, text)
 		}

@@ -12,9 +12,8 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
-	"github.com/buttonwood-go/buttonwood/framework/internal/duration"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 // Mentionable is a user or a role: exactly one of the two is set.
@@ -56,7 +55,7 @@ var namedTypes = map[reflect.Type]valueType{
 	reflect.TypeFor[Mentionable]():             entity(typeMentionable, resolveMentionable),
 	// Both travel as text: an ID overflows Discord's integers, and nobody types nanoseconds.
 	reflect.TypeFor[snowflake.ID]():  parsed(parseID, "an ID"),
-	reflect.TypeFor[time.Duration](): parsed(duration.Parse, "90s, 10m, 1h30m, 2d"),
+	reflect.TypeFor[time.Duration](): parsed(ParseDuration, "90s, 10m, 1h30m, 2d"),
 }
 
 func valueTypeOf(t reflect.Type) (valueType, bool) {

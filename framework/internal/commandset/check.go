@@ -11,7 +11,7 @@ import (
 
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/locale"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 // MaxBody is the size in bytes of the largest request body that is accepted.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/admin"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/admin"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 

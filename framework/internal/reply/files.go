@@ -7,7 +7,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/limits"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/limits"
 )
 
 // largestFirstAnswer is the most, in bytes of files, that a slow link uploads within Discord's three seconds.

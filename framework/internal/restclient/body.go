@@ -10,8 +10,8 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
-	"github.com/buttonwood-go/buttonwood/framework/internal/limits"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/limits"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 const contentTypeJSON = "application/json"

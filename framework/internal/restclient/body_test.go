@@ -14,8 +14,8 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/limits"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/limits"
 )
 
 func withButton(content string) discord.MessageCreate {

@@ -22,8 +22,8 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
-	"github.com/buttonwood-go/buttonwood/framework/internal/bottoken"
-	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/ratelimit"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 )
 
 const (
@@ -82,7 +82,7 @@ var _ rest.Client = (*Client)(nil)
 
 // New returns a client. It sends nothing.
 func New(config Config) (*Client, error) {
-	applicationID, ok := bottoken.ApplicationID(config.Token)
+	applicationID, ok := wire.ApplicationID(config.Token)
 	if !ok {
 		return nil, errors.New("the token is not a bot token; copy it from the Bot page of Discord's developer portal")
 	}

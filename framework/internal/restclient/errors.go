@@ -10,8 +10,8 @@ import (
 
 	"github.com/disgoorg/disgo/rest"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
-	"github.com/buttonwood-go/buttonwood/framework/internal/redact"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/redact"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/ratelimit"
 )
 
 // Transient reports whether the same request may succeed later: it met a network

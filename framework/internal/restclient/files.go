@@ -14,7 +14,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/limits"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/limits"
 )
 
 const payloadField = "payload_json"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/disgoorg/disgo/rest"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/ratelimit"
 )
 
 // manualLimiter offers the client's limiter through disgo's interface, which

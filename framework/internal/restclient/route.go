@@ -9,7 +9,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/ratelimit"
 )
 
 // action is what a request does to messages.

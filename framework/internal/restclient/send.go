@@ -15,7 +15,7 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/ratelimit"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/ratelimit"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 

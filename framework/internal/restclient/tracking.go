@@ -11,7 +11,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
-	"github.com/buttonwood-go/buttonwood/framework/internal/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 // revokeTimeout bounds the clean-up after a deletion, which outlives its caller's context.

@@ -20,7 +20,7 @@ import (
 
 // BenchmarkReceive times a click from a loopback socket to Deliver, sending included.
 func BenchmarkReceive(b *testing.B) {
-	click, err := os.ReadFile("../codec/testdata/click.json")
+	click, err := os.ReadFile("../wire/codec/testdata/click.json")
 	if err != nil {
 		b.Fatal(err)
 	}
