@@ -1,4 +1,5 @@
-// Package wait has the two steps that every background loop shares: pausing, and being woken.
+// Package wait has what background loops share: pausing, being woken, backing off, logging an outage once, and
+// surviving a panic.
 package wait
 
 import (

@@ -1,0 +1,52 @@
+package wait_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
+)
+
+func TestPausesDoubleUpToTheLongest(t *testing.T) {
+	varied, exact := wait.Backoff{First: time.Second, Longest: 5 * time.Second}, wait.Backoff{First: time.Second, Longest: 5 * time.Second, Exact: true}
+	for range 100 {
+		for _, seconds := range []time.Duration{1, 2, 4, 5, 5} {
+			want := seconds * time.Second
+			if got := exact.Next(); got != want {
+				t.Fatalf("an exact pause is %v, want %v", got, want)
+			}
+			if got := varied.Next(); got > want || got < want*3/5 {
+				t.Fatalf("a pause of up to %v is %v", want, got)
+			}
+		}
+		varied.Reset()
+		exact.Reset()
+	}
+}
+
+func TestAnOutageIsLoggedOnce(t *testing.T) {
+	var out strings.Builder
+	log := slog.New(slog.NewTextHandler(&out, nil))
+	var outage wait.Outage
+	for _, err := range []error{nil, io.EOF, io.EOF, nil, io.EOF, nil} {
+		outage.Note(t.Context(), log, "it broke", err)
+	}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	outage.Note(ended, log, "it broke", ended.Err())
+	if got := strings.Count(out.String(), "it broke"); got != 2 {
+		t.Errorf("two outages and a shutdown were logged %d times:\n%s", got, &out)
+	}
+}
+
+func TestAPanicBecomesAnErrorWithItsStack(t *testing.T) {
+	stopped, ok := errors.AsType[*wait.Panic](wait.Contain(func() error { panic("boom") }))
+	if !ok || stopped.Value != "boom" || !strings.Contains(stopped.Error(), "failure_test.go") {
+		t.Errorf("got %v", stopped)
+	}
+}
