@@ -44,7 +44,12 @@ func (r Route) Require(permissions discord.Permissions) Route {
 }
 
 // RequireBot refuses to run where the bot lacks any of the permissions, and says which.
+// The invite link asks for them.
 func (r Route) RequireBot(permissions discord.Permissions) Route {
+	r.d.botNeeds |= permissions
+	if permissions.Has(discord.PermissionSendMessages) {
+		r.d.botNeeds |= discord.PermissionSendMessagesInThreads // which is what the check reads in a thread
+	}
 	return r.Check(func(_ context.Context, i *Interaction) error {
 		return i.needPermissions("bot_permissions", i.BotPermissions(), permissions)
 	})

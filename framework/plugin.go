@@ -35,7 +35,7 @@ type Plugin struct {
 
 	// Intents are those that the plugin's listeners need.
 	Intents gateway.Intents
-	// Permissions are those that the invite link should ask for.
+	// Permissions are those that the invite link should ask for, besides those of [Route.RequireBot].
 	Permissions discord.Permissions
 
 	// Migrations holds files named like 0001_tickets.sql, for both databases or in the folders sqlite and postgres.

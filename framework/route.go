@@ -52,6 +52,7 @@ type declaration struct {
 	completers  map[string]completer
 	children    []Route
 	listing     listing
+	botNeeds    discord.Permissions
 
 	payload  reflect.Type
 	form     *bind.Form

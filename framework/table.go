@@ -46,6 +46,7 @@ type table struct {
 	components map[string]*route
 	listeners  map[gateway.EventType][]*route
 	errorHooks []ErrorHook
+	botNeeds   discord.Permissions
 }
 
 // command returns the route of a command or its autocomplete: the guild's own if there is one, else the global one.

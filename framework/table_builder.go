@@ -59,6 +59,7 @@ func (b *tableBuilder) place(plugin *Plugin, d declaration, name string, inherit
 	r := &route{declaration: d, plugin: plugin}
 	r.name, r.rules = name, inherited.and(d.rules, name)
 	b.all = append(b.all, r)
+	b.botNeeds |= d.botNeeds
 	b.mistake(r, d.mistakes...)
 	return r
 }

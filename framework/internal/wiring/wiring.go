@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
@@ -54,6 +55,8 @@ type Engine interface {
 
 	// Intents returns the gateway intents to ask for, and whether any plugin needs events.
 	Intents() (intents gateway.Intents, needed bool)
+	// Permissions returns what the invite link asks for: what the plugins declare, and what their routes require.
+	Permissions() discord.Permissions
 	// DiffCommands compares the declared commands with Discord's.
 	DiffCommands(ctx context.Context) ([]commandset.Change, error)
 	// SyncCommands makes Discord's commands match the declared ones.

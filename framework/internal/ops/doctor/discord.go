@@ -154,5 +154,8 @@ func (e *examination) inviteLink() string {
 	for _, plugin := range e.config.Plugins {
 		permissions |= plugin.Permissions
 	}
+	if e.bot != nil { // only plugins that can be built tell what their routes require
+		permissions = e.bot.Engine().Permissions()
+	}
 	return fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d", e.application.ID, permissions)
 }
