@@ -7,6 +7,19 @@ import (
 	"strconv"
 )
 
+var _ = covers(area{
+	name: "Application and users",
+	routes: routes{
+		"GET /applications/@me":            (*Discord).getApplication,
+		"GET /oauth2/applications/@me":     (*Discord).getApplication,
+		"GET /users/@me":                   (*Discord).getSelf,
+		"GET /users/{user}":                (*Discord).getUser,
+		"GET /users/@me/guilds":            (*Discord).listOwnGuilds,
+		"DELETE /users/@me/guilds/{guild}": (*Discord).leaveGuild,
+		"POST /users/@me/channels":         (*Discord).postDM,
+	},
+})
+
 // TeamMember is a user on the team that owns the application.
 type TeamMember struct {
 	UserID ID

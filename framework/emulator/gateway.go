@@ -14,6 +14,15 @@ import (
 	"github.com/gorilla/websocket"
 )
 
+var _ = covers(area{
+	name: "Gateway",
+	routes: routes{
+		"GET /gateway":     (*Discord).getGateway,
+		"GET /gateway/bot": (*Discord).getGatewayBot,
+	},
+	events: []string{"READY", "RESUMED"},
+})
+
 const (
 	maxClientFrame = 4096
 	// disgo notes the time of a heartbeat after sending it, so an instant ACK looks like none.

@@ -8,6 +8,24 @@ import (
 	"time"
 )
 
+var _ = covers(area{
+	name: "Commands",
+	routes: routes{
+		"GET /applications/{application}/commands":                             inScope((*Discord).listCommands),
+		"PUT /applications/{application}/commands":                             inScope((*Discord).putCommands),
+		"POST /applications/{application}/commands":                            inScope((*Discord).postCommand),
+		"GET /applications/{application}/commands/{command}":                   inScope((*Discord).getCommand),
+		"PATCH /applications/{application}/commands/{command}":                 inScope((*Discord).patchCommand),
+		"DELETE /applications/{application}/commands/{command}":                inScope((*Discord).deleteCommand),
+		"GET /applications/{application}/guilds/{guild}/commands":              inScope((*Discord).listCommands),
+		"PUT /applications/{application}/guilds/{guild}/commands":              inScope((*Discord).putCommands),
+		"POST /applications/{application}/guilds/{guild}/commands":             inScope((*Discord).postCommand),
+		"GET /applications/{application}/guilds/{guild}/commands/{command}":    inScope((*Discord).getCommand),
+		"PATCH /applications/{application}/guilds/{guild}/commands/{command}":  inScope((*Discord).patchCommand),
+		"DELETE /applications/{application}/guilds/{guild}/commands/{command}": inScope((*Discord).deleteCommand),
+	},
+})
+
 // inScope serves a route that exists both globally, where the scope is zero, and for a guild.
 func inScope(serve func(d *Discord, c *call, scope ID) (any, error)) handler {
 	return func(d *Discord, c *call) (any, error) {

@@ -1,5 +1,20 @@
 package emulator
 
+var _ = covers(area{
+	name: "Guilds",
+	routes: routes{
+		"GET /guilds/{guild}":                 (*Discord).getGuild,
+		"GET /guilds/{guild}/emojis":          (*Discord).listEmojis,
+		"GET /guilds/{guild}/roles":           (*Discord).listRoles,
+		"POST /guilds/{guild}/roles":          (*Discord).postRole,
+		"PATCH /guilds/{guild}/roles":         (*Discord).moveRoles,
+		"GET /guilds/{guild}/roles/{role}":    (*Discord).getRole,
+		"PATCH /guilds/{guild}/roles/{role}":  (*Discord).patchRole,
+		"DELETE /guilds/{guild}/roles/{role}": (*Discord).removeRole,
+	},
+	events: []string{"GUILD_CREATE", "GUILD_DELETE", "GUILD_EMOJIS_UPDATE", "GUILD_ROLE_CREATE", "GUILD_ROLE_UPDATE", "GUILD_ROLE_DELETE"},
+})
+
 func (d *Discord) getGuild(c *call) (any, error) {
 	g, err := d.guildFor(c, 0)
 	if err != nil {

@@ -6,6 +6,23 @@ import (
 	"time"
 )
 
+var _ = covers(area{
+	name: "Members",
+	routes: routes{
+		"GET /guilds/{guild}/members":           (*Discord).listMembers,
+		RouteGetMember:                          (*Discord).getMember,
+		"PATCH /guilds/{guild}/members/{user}":  (*Discord).patchMember,
+		"DELETE /guilds/{guild}/members/{user}": (*Discord).kickMember,
+		RouteAddMemberRole:                      (*Discord).changeMemberRole,
+		RouteRemoveMemberRole:                   (*Discord).changeMemberRole,
+		"GET /guilds/{guild}/bans":              (*Discord).listBans,
+		"GET /guilds/{guild}/bans/{user}":       (*Discord).getBan,
+		RouteBan:                                (*Discord).putBan,
+		"DELETE /guilds/{guild}/bans/{user}":    (*Discord).deleteBan,
+	},
+	events: []string{"GUILD_MEMBER_ADD", "GUILD_MEMBER_UPDATE", "GUILD_MEMBER_REMOVE", "GUILD_MEMBERS_CHUNK", "GUILD_BAN_ADD", "GUILD_BAN_REMOVE"},
+})
+
 func (d *Discord) memberFor(c *call, needed Permissions) (*guild, Member, error) {
 	g, err := d.guildFor(c, needed)
 	if err != nil {

@@ -29,92 +29,47 @@ const (
 	RouteSetGuildCommands = "PUT /applications/{application}/guilds/{guild}/commands"
 )
 
-// Routes lists every REST route that the emulator covers.
-func Routes() []string { return slices.Sorted(maps.Keys(routes())) }
-
-func mustBeRoute(route string) {
-	if routes()[route] == nil {
-		panic(fmt.Sprintf("emulator: %q is no route; these are:\n%s", route, strings.Join(Routes(), "\n")))
-	}
+// area is one part of Discord's API: a row of the coverage table. Several files may add to one name.
+type area struct {
+	name   string
+	routes routes
+	events []string
 }
 
-func routes() map[string]handler {
-	const (
-		reply     = " /webhooks/{application}/{token}/messages/{message}"
-		channel   = " /channels/{channel}"
-		message   = channel + "/messages/{message}"
-		reactions = message + "/reactions"
-		guild     = " /guilds/{guild}"
-	)
-	table := map[string]handler{
-		"GET /gateway":                     (*Discord).getGateway,
-		"GET /gateway/bot":                 (*Discord).getGatewayBot,
-		"GET /applications/@me":            (*Discord).getApplication,
-		"GET /oauth2/applications/@me":     (*Discord).getApplication,
-		"GET /users/@me":                   (*Discord).getSelf,
-		"GET /users/{user}":                (*Discord).getUser,
-		"GET /users/@me/guilds":            (*Discord).listOwnGuilds,
-		"DELETE /users/@me/guilds/{guild}": (*Discord).leaveGuild,
-		"POST /users/@me/channels":         (*Discord).postDM,
+// routes maps a method and pattern, such as [RouteCreateMessage], to what serves it.
+type routes map[string]handler
 
-		RouteCallback:    (*Discord).postCallback,
-		RouteFollowUp:    (*Discord).postFollowUp,
-		"GET" + reply:    (*Discord).getReply,
-		RouteEditReply:   (*Discord).patchReply,
-		RouteDeleteReply: (*Discord).deleteReply,
+var (
+	areas     []area
+	allRoutes = routes{}
+	routeTree routeNode
+)
 
-		"GET" + channel:    (*Discord).getChannel,
-		"PATCH" + channel:  (*Discord).patchChannel,
-		"DELETE" + channel: (*Discord).removeChannel,
-		"PUT" + channel + "/permissions/{overwrite}":    (*Discord).putOverwrite,
-		"DELETE" + channel + "/permissions/{overwrite}": (*Discord).deleteOverwrite,
-		"POST" + channel + "/typing":                    (*Discord).postTyping,
-		"POST" + channel + "/threads":                   (*Discord).postThread,
-		"POST" + message + "/threads":                   (*Discord).postThread,
-
-		RouteListMessages:  (*Discord).listMessages,
-		RouteCreateMessage: (*Discord).postMessage,
-		"GET" + message:    (*Discord).getMessage,
-		RouteEditMessage:   (*Discord).patchMessage,
-		RouteDeleteMessage: (*Discord).removeMessage,
-		"POST" + channel + "/messages/bulk-delete": (*Discord).bulkDelete,
-
-		RouteAddReaction:                         (*Discord).putReaction,
-		RouteListReactions:                       (*Discord).listReactions,
-		"DELETE" + reactions:                     (*Discord).deleteReactions,
-		"DELETE" + reactions + "/{emoji}":        (*Discord).deleteReactions,
-		"DELETE" + reactions + "/{emoji}/@me":    (*Discord).deleteReaction,
-		"DELETE" + reactions + "/{emoji}/{user}": (*Discord).deleteReaction,
-
-		"GET" + guild:                      (*Discord).getGuild,
-		"GET" + guild + "/emojis":          (*Discord).listEmojis,
-		"GET" + guild + "/channels":        (*Discord).listChannels,
-		"POST" + guild + "/channels":       (*Discord).postChannel,
-		"GET" + guild + "/roles":           (*Discord).listRoles,
-		"POST" + guild + "/roles":          (*Discord).postRole,
-		"PATCH" + guild + "/roles":         (*Discord).moveRoles,
-		"GET" + guild + "/roles/{role}":    (*Discord).getRole,
-		"PATCH" + guild + "/roles/{role}":  (*Discord).patchRole,
-		"DELETE" + guild + "/roles/{role}": (*Discord).removeRole,
-
-		"GET" + guild + "/members":           (*Discord).listMembers,
-		RouteGetMember:                       (*Discord).getMember,
-		"PATCH" + guild + "/members/{user}":  (*Discord).patchMember,
-		"DELETE" + guild + "/members/{user}": (*Discord).kickMember,
-		RouteAddMemberRole:                   (*Discord).changeMemberRole,
-		RouteRemoveMemberRole:                (*Discord).changeMemberRole,
-		"GET" + guild + "/bans":              (*Discord).listBans,
-		"GET" + guild + "/bans/{user}":       (*Discord).getBan,
-		RouteBan:                             (*Discord).putBan,
-		"DELETE" + guild + "/bans/{user}":    (*Discord).deleteBan,
+// covers declares an area, in the file that implements it: var _ = covers(area{...}).
+func covers(a area) area {
+	areas = append(areas, a)
+	for route, h := range a.routes {
+		routeTree.add(route)
+		allRoutes[route] = h
 	}
-	for _, commands := range []string{" /applications/{application}/commands", " /applications/{application}/guilds/{guild}/commands"} {
-		table["GET"+commands] = inScope((*Discord).listCommands)
-		table["PUT"+commands] = inScope((*Discord).putCommands)
-		table["POST"+commands] = inScope((*Discord).postCommand)
-		table["GET"+commands+"/{command}"] = inScope((*Discord).getCommand)
-		table["PATCH"+commands+"/{command}"] = inScope((*Discord).patchCommand)
-		table["DELETE"+commands+"/{command}"] = inScope((*Discord).deleteCommand)
+	return a
+}
+
+// Routes lists every REST route that the emulator covers.
+func Routes() []string { return slices.Sorted(maps.Keys(allRoutes)) }
+
+// Events lists every gateway event that the emulator fires.
+func Events() []string {
+	var events []string
+	for _, a := range areas {
+		events = append(events, a.events...)
 	}
-	return table
+	slices.Sort(events)
+	return slices.Compact(events)
+}
+
+func mustBeRoute(route string) {
+	if allRoutes[route] == nil {
+		panic(fmt.Sprintf("emulator: %q is no route; these are:\n%s", route, strings.Join(Routes(), "\n")))
+	}
 }

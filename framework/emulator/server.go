@@ -32,26 +32,30 @@ var router = sync.OnceValue(func() http.Handler {
 			}
 		})
 	}
-	for route, h := range routes() {
-		handle(strings.Replace(route, " ", " "+apiPrefix, 1), func(d *Discord, w http.ResponseWriter, r *http.Request) {
-			d.serveREST(w, r, route, h)
-		})
-	}
-	handle("/api/", func(d *Discord, w http.ResponseWriter, r *http.Request) {
-		d.serveREST(w, r, "", func(_ *Discord, c *call) (any, error) {
-			return nil, uncovered(c.log.Method + " " + c.log.Path)
-		})
-	})
+	handle("/api/", (*Discord).serveREST)
 	handle("GET /gateway", (*Discord).serveGateway)
 	handle("GET /gateway/{$}", (*Discord).serveGateway)
 	handle("GET /attachments/{file}/{name}", (*Discord).serveFile)
 	return mux
 })
 
-func (d *Discord) serveREST(w http.ResponseWriter, r *http.Request, route string, h handler) {
+// unversioned drops the prefix of an API version that is served. Versions 9 and 10 have the same routes.
+func unversioned(path string) string {
+	if rest, ok := strings.CutPrefix(path, "/api/v9/"); ok {
+		return "/" + rest
+	}
+	return strings.TrimPrefix(path, apiPrefix)
+}
+
+func (d *Discord) serveREST(w http.ResponseWriter, r *http.Request) {
 	c := &call{request: r, header: w.Header(), log: Request{
-		Route: route, Method: r.Method, Path: withoutToken(strings.TrimPrefix(r.URL.RequestURI(), apiPrefix)), Received: time.Now(),
+		Route:  matchRoute(r, unversioned(r.URL.EscapedPath())),
+		Method: r.Method, Path: withoutToken(unversioned(r.URL.RequestURI())), Received: time.Now(),
 	}}
+	h := allRoutes[c.log.Route]
+	if h == nil {
+		h = func(*Discord, *call) (any, error) { return nil, uncovered(c.log.Method + " " + c.log.Path) }
+	}
 	c.log.Reason, _ = url.PathUnescape(r.Header.Get("X-Audit-Log-Reason")) // Discord ignores a broken one too
 	c.header.Set("Via", "1.1 google")                                      // without it clients take a 429 for Cloudflare's
 	if !c.readBody(r.Header.Get("Content-Type"), r.Body) {
@@ -85,6 +89,9 @@ func (d *Discord) apply(c *call, h handler) reply {
 	if refusal, ok := d.admit(c); !ok {
 		d.rateLimited++
 		return refusal
+	}
+	if length(c.log.Reason) > maxReason {
+		return d.refuse(c, invalid("reason", "BASE_TYPE_MAX_LENGTH", "Must be 512 or fewer in length."))
 	}
 	return d.run(c, h)
 }

@@ -232,3 +232,18 @@ func TestRoleChangesInAGuildShareALimit(t *testing.T) {
 	}
 	f.call("PUT $g/members/%s/roles/%s", f.ann.ID, f.role(emulator.Role{})).fails(429, 0)
 }
+
+func TestAWordIsNeverTakenForAnID(t *testing.T) {
+	f := start(t)
+	f.call("GET $g/members/everybody").fails(404, 0)
+	f.violated(emulator.Uncovered, "/members/everybody")
+	f.call("GET $g/members/1").fails(404, 10007)
+}
+
+func TestVersion9HasTheSameRoutes(t *testing.T) {
+	f := start(t)
+	response, err := f.http.Get(strings.Replace(f.URL(), "v10", "v9", 1) + "/gateway")
+	f.ok(err)
+	defer response.Body.Close()
+	f.equal(response.StatusCode, 200)
+}

@@ -33,6 +33,7 @@ type guild struct {
 	emojis                 []Emoji
 	banned                 idSet
 	banReasons             map[ID]string
+	auditLog               recent[AuditEntry]
 }
 
 // AddUser creates an account and returns it with its ID.
