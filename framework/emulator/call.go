@@ -2,8 +2,6 @@ package emulator
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -26,6 +24,8 @@ type call struct {
 	bodyErr     error
 	replyLost   bool // a fault may keep the answer from the bot
 	interaction *Interaction
+	decoded     bool     // the handler has read the body
+	queried     []string // the query parameters that it has read
 }
 
 type upload struct {
@@ -81,42 +81,11 @@ func (c *call) readParts(parts *multipart.Reader) error {
 }
 
 func (c *call) decode(into any) error {
+	c.decoded = true
 	if c.bodyErr != nil || len(c.log.Body) == 0 {
 		return c.bodyErr
 	}
 	return decode(c.log.Body, into)
-}
-
-func decode(data []byte, into any) error {
-	err := json.Unmarshal(data, into)
-	if err == nil {
-		return nil
-	}
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return errInvalidJSON
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return invalid(mismatch.Field, "MODEL_TYPE_CONVERT", "A "+mismatch.Value+" is the wrong type here.")
-	}
-	return invalid("", "MODEL_TYPE_CONVERT", err.Error())
-}
-
-// optional tells a field that is absent from one that is null.
-type optional[T any] struct {
-	set   bool
-	value T
-}
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (o *optional[T]) UnmarshalJSON(data []byte) error {
-	o.set = true
-	return json.Unmarshal(data, &o.value)
-}
-
-func (o *optional[T]) assign(to *T) {
-	if o.set {
-		*to = o.value
-	}
 }
 
 // id reads a path parameter. What is no ID gives zero, which names nothing.
@@ -125,8 +94,14 @@ func (c *call) id(name string) ID {
 	return id
 }
 
+// query reads a query parameter. One that no handler reads is reported as uncovered.
+func (c *call) query(name string) string {
+	c.queried = append(c.queried, name)
+	return c.request.URL.Query().Get(name)
+}
+
 func (c *call) flag(name string) bool {
-	on, _ := strconv.ParseBool(c.request.URL.Query().Get(name)) // absent is false
+	on, _ := strconv.ParseBool(c.query(name)) // absent is false
 	return on
 }
 
@@ -142,12 +117,12 @@ func (c *call) page(usual, most int) (page, error) {
 	var f form
 	var err error
 	if query.Has("limit") {
-		p.limit, _ = strconv.Atoi(query.Get("limit")) // zero is refused
+		p.limit, _ = strconv.Atoi(c.query("limit")) // zero is refused
 		f.number("limit", p.limit, 1, most)
 	}
 	for name, id := range map[string]*ID{"before": &p.before, "after": &p.after, "around": &p.around} {
 		if query.Has(name) {
-			*id, err = ParseID(query.Get(name))
+			*id, err = ParseID(c.query(name))
 			f.require(err == nil, name, "NUMBER_TYPE_COERCE", "Value is not snowflake.")
 		}
 	}

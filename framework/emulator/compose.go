@@ -19,8 +19,6 @@ type messageBody struct {
 	Nonce           json.RawMessage           `json:"nonce"`
 	EnforceNonce    bool                      `json:"enforce_nonce"`
 	Reference       *messageReference         `json:"message_reference"`
-	StickerIDs      []ID                      `json:"sticker_ids"`
-	Poll            *struct{}                 `json:"poll"`
 
 	uploads []upload
 }
@@ -34,6 +32,8 @@ type attachmentRef struct {
 type messageReference struct {
 	Type          int   `json:"type"`
 	MessageID     ID    `json:"message_id"`
+	ChannelID     ID    `json:"channel_id"`
+	GuildID       ID    `json:"guild_id"`
 	FailIfMissing *bool `json:"fail_if_not_exists"`
 }
 
@@ -47,9 +47,6 @@ func (b *messageBody) flags() MessageFlags { return valueOr(b.Flags, 0) }
 
 // compose applies a body to a message, or leaves the message as it was and says what is wrong.
 func (d *Discord) compose(m *message, body messageBody) error {
-	if body.Poll != nil || len(body.StickerIDs) > 0 {
-		return uncovered("polls and stickers")
-	}
 	next := m.Message
 	body.Content.assign(&next.Content)
 	if body.Flags != nil {

@@ -205,7 +205,7 @@ func (d *Discord) listReactions(c *call) (any, error) {
 		return nil, err
 	}
 	kind := normalReaction
-	if c.request.URL.Query().Get("type") == "1" {
+	if c.query("type") == "1" {
 		kind = superReaction
 	}
 	return mapped(r.users[kind].after(p.after, p.limit), func(id ID) wireUser { return d.users[id].wire() }), nil

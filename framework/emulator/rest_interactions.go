@@ -12,7 +12,8 @@ func (d *Discord) postCallback(c *call) (any, error) {
 	if i == nil || i.ID != c.id("interaction") {
 		return nil, errUnknownInteraction
 	}
-	if err := i.acknowledge(c); err != nil || !c.flag("with_response") {
+	withResponse := c.flag("with_response")
+	if err := i.acknowledge(c); err != nil || !withResponse {
 		return nil, err
 	}
 	callback := i.outcome.Callback
@@ -154,6 +155,7 @@ func (i *Interaction) touched(m *message) {
 // webhookFor is the interaction whose token is in the path, if the token works now.
 func (d *Discord) webhookFor(c *call) (*Interaction, error) {
 	i := d.interactionByToken(c.request.PathValue("token"))
+	c.flag("with_components") // an application's own webhook always takes them
 	switch {
 	case c.id("application") != d.bot.ID:
 		return nil, errUnknownWebhook
@@ -172,6 +174,7 @@ func (d *Discord) postFollowUp(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.flag("wait") // a follow-up always waits
 	if m := d.messages[i.original]; m != nil && m.Loading() {
 		return d.editFrom(c, m) // the first follow-up fills the placeholder, whose visibility stays
 	}

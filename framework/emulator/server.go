@@ -98,6 +98,9 @@ func (d *Discord) apply(c *call, h handler) reply {
 
 func (d *Discord) run(c *call, h handler) reply {
 	body, err := h(d, c)
+	if err == nil {
+		err = d.checkRead(c)
+	}
 	if err != nil {
 		return d.refuse(c, err)
 	}

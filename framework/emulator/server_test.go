@@ -34,8 +34,8 @@ func TestBodiesAreCheckedAgainstOpenAPI(t *testing.T) {
 		t.Skip("DISCORD_OPENAPI names no file")
 	}
 	f := start(t)
-	f.post(`{"content":"x","tts":"loudly"}`)
-	f.violated(emulator.SchemaMismatch, "/tts")
+	f.post(`{"content":"x","allowed_mentions":{"parse":["users","users"]}}`)
+	f.violated(emulator.SchemaMismatch, "/allowed_mentions")
 }
 
 func TestRateLimits(t *testing.T) {

@@ -20,9 +20,9 @@ func (s *Spec) followDocs() {
 	if inner := s.object("components", "schemas", "InnerErrors", "properties", "_errors"); inner != nil {
 		inner["items"] = map[string]any{"type": "object", "required": []any{"code", "message"}}
 	}
-	// A new upload is referred to by its index, which the documentation's examples write as a number.
-	if attachment := s.object("components", "schemas", "MessageAttachmentRequest", "properties"); attachment != nil {
-		attachment["id"] = map[string]any{"type": []any{"string", "integer"}, "pattern": digits}
+	// Discord takes an ID as a number too, which is how discord.py sends many.
+	if snowflake := s.object("components", "schemas", "SnowflakeType"); snowflake != nil {
+		snowflake["type"] = []any{"string", "integer"}
 	}
 }
 
