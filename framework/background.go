@@ -7,11 +7,16 @@ import (
 	"sync"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
 
 // Background runs a plugin's work outside any handler, in a way that shutdowns and tests know about.
 type Background struct {
-	system  *CommandSystem
+	services wiring.Services
+	report   reporter
+	activity *workers.Activity
+
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -20,17 +25,23 @@ type Background struct {
 	settle []func(context.Context) error
 }
 
+func newBackground(services wiring.Services, report reporter, activity *workers.Activity) *Background {
+	b := &Background{services: services, report: report, activity: activity}
+	b.ctx, b.cancel = context.WithCancel(context.Background())
+	return b
+}
+
 // Go runs a task that comes to an end; bottest waits for it. Its error or panic is logged under name,
 // and its context ends when the bot stops.
 func (b *Background) Go(name string, task func(ctx context.Context) error) {
-	b.system.activity.Begin()
+	b.activity.Begin()
 	started := b.Serve(name, func(ctx context.Context) error {
-		defer b.system.activity.End()
+		defer b.activity.End()
 		b.run(name, task)
 		return nil
 	})
 	if !started {
-		b.system.activity.End()
+		b.activity.End()
 	}
 }
 
@@ -49,7 +60,7 @@ func (b *Background) Serve(name string, loop func(ctx context.Context) error) bo
 func (b *Background) run(name string, work func(context.Context) error) {
 	err := contain(func() error { return work(b.ctx) })
 	if err != nil && (b.ctx.Err() == nil || !errors.Is(err, context.Canceled)) {
-		b.system.reportUnattended(name, err)
+		b.report.unattended(name, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
@@ -18,13 +19,12 @@ var corePlugin = &Plugin{Name: "framework", Essential: true, Intents: deletionIn
 // deletionListeners revoke the IDs of what is deleted in Discord. GUILD_DELETE is not among them: it mostly
 // means that the bot was removed, and its messages are still there if it is invited back.
 // They read plain JSON, since disgo cannot decode a channel of a type that it does not know.
-func (s *CommandSystem) deletionListeners() []Route {
+func deletionListeners(store *componentstore.Store) []Route {
 	type deletion struct {
 		ID      snowflake.ID   `json:"id"`
 		IDs     []snowflake.ID `json:"ids"`
 		GuildID snowflake.ID   `json:"guild_id"`
 	}
-	store := s.services.Store
 	on := func(event gateway.EventType, revoke func(context.Context, deletion) (int, error)) Route {
 		return Route{declaration{kind: listenerRoute, name: string(event), event: event, listen: func(ctx context.Context, data []byte) error {
 			var d deletion

@@ -110,7 +110,7 @@ func (x *exchange) handle(seat workers.Seat) error {
 		cancel(errTimedOut)
 		x.end(errTimedOut)
 	}, func() {
-		x.system.noteAbandoned(x.route.name)
+		x.system.report.abandoned(x.route.name)
 		seat.Abandon()
 	})
 	defer x.watchdog.stop()
@@ -263,5 +263,5 @@ func (x *exchange) close(trace wiring.Trace) {
 	if at := x.state.Acknowledged(); !at.IsZero() {
 		trace.Acknowledged = at.Sub(x.received)
 	}
-	x.system.trace(trace)
+	x.system.report.trace(trace)
 }

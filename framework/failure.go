@@ -115,7 +115,7 @@ func (x *exchange) apologise(err error, outcome wiring.Outcome) string {
 		ctx, cancel := context.WithTimeout(context.Background(), hookTimeout)
 		defer cancel()
 		defer watch(hookTimeout, stuck, cancel, func() {
-			x.system.noteAbandoned("OnError")
+			x.system.report.abandoned("OnError")
 			verdicts <- message
 		}).stop()
 		reworded := message
@@ -130,10 +130,4 @@ func (x *exchange) apologise(err error, outcome wiring.Outcome) string {
 		}
 	}()
 	return <-verdicts
-}
-
-// reportUnattended logs the fault of a listener or a background task, which has no user to tell.
-func (s *CommandSystem) reportUnattended(name string, err error) {
-	s.services.Log.Error("work failed", "route", name, "error", err)
-	s.trace(wiring.Trace{Route: name, Outcome: faultOutcome(err), Err: err})
 }

@@ -17,24 +17,45 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 )
 
+// intake is where the transports hand in what Discord sends; wiring.Intake documents it.
+type intake struct {
+	system    *CommandSystem
+	listeners *listeners
+}
+
+func (i intake) Intents() (intents gateway.Intents, needed bool) {
+	for _, plugin := range i.system.plugins {
+		intents |= plugin.Intents
+	}
+	needed = intents != 0 || i.listeners.anyOfPlugins()
+	if len(i.system.table.Load().components) > 0 {
+		intents |= deletionIntents
+	}
+	return intents, needed
+}
+
+func (i intake) Queued() (interactions, events int) {
+	return i.system.handlers.Depth(), i.listeners.depth()
+}
+
 // Dispatch takes a gateway event. It runs on the read loop, so it only decodes and queues.
-func (e engine) Dispatch(event gateway.EventType, data []byte) {
+func (i intake) Dispatch(event gateway.EventType, data []byte) {
 	if event != gateway.EventTypeInteractionCreate {
-		e.notifyListeners(event, data)
+		i.listeners.notify(event, data)
 		return
 	}
 	in, err := wire.Decode(data)
 	if err != nil {
-		e.services.Log.Warn("ignored an interaction", "error", err)
+		i.system.services.Log.Warn("ignored an interaction", "error", err)
 		return
 	}
-	if x := e.admit(in); x != nil {
-		e.submit(x)
+	if x := i.system.admit(in); x != nil {
+		i.system.submit(x)
 	}
 }
 
 // Serve takes an interaction that came over HTTP, and returns once it has been acknowledged.
-func (e engine) Serve(ctx context.Context, body []byte) ([]byte, error) {
+func (i intake) Serve(ctx context.Context, body []byte) ([]byte, error) {
 	in, err := wire.Decode(body)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", endpoint.ErrMalformed, err)
@@ -42,12 +63,12 @@ func (e engine) Serve(ctx context.Context, body []byte) ([]byte, error) {
 	if in.Type == discord.InteractionTypePing {
 		return []byte(`{"type":1}`), nil
 	}
-	x := e.admit(in)
+	x := i.system.admit(in)
 	if x == nil {
 		return nil, nil
 	}
 	answer := x.state.Inline()
-	e.submit(x)
+	i.system.submit(x)
 	select {
 	case body := <-answer:
 		return body, nil
@@ -66,7 +87,7 @@ func (s *CommandSystem) admit(in *wire.Interaction) *exchange {
 		return nil
 	}
 	x := &exchange{received: time.Now(), Event: Event{
-		Interaction: Interaction{in: in, system: s, route: s.table.Load().command(in), config: s.config.Load()},
+		Interaction: Interaction{in: in, system: s, route: s.table.Load().command(in), config: s.files.current()},
 		state:       reply.New(s.services.Client, in),
 	}}
 	if x.route != noRoute {

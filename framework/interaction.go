@@ -73,7 +73,7 @@ func (i *Interaction) Full() (discord.Interaction, error) {
 
 // T returns the translation of key in the user's language, or the key itself if no file has it.
 func (i *Interaction) T(key string, args ...Args) string {
-	return i.system.translate(i.config, i.in.Locale, key, args)
+	return i.config.translate(i.in.Locale, key, args)
 }
 
 // label translates a tag of a modal's field, which may be a key or the text itself.

@@ -2,9 +2,9 @@ package framework
 
 import "github.com/disgoorg/disgo/discord"
 
-func (e engine) Permissions() discord.Permissions {
-	permissions := e.table.Load().botNeeds
-	for _, plugin := range e.plugins {
+func (a *assembly) invitePermissions() discord.Permissions {
+	permissions := a.system.table.Load().botNeeds
+	for _, plugin := range a.system.plugins {
 		permissions |= plugin.Permissions
 	}
 	return permissions

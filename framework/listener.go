@@ -71,56 +71,89 @@ func subjectOf(event gateway.EventType, data []byte) (guild, key snowflake.ID) {
 
 var orderSeed = maphash.MakeSeed()
 
-func (s *CommandSystem) notifyListeners(event gateway.EventType, data []byte) {
-	listeners := s.table.Load().listeners[event]
+const (
+	listenerWorkers = 1024
+	listenerQueue   = 32768
+)
+
+// listeners hands gateway events to the routes that listen to them.
+type listeners struct {
+	handling context.Context
+	switches *switchboard
+	report   reporter
+	activity *workers.Activity
+	queue    *workers.Ordered
+	// routes is set once, before the bot starts.
+	routes map[gateway.EventType][]*route
+}
+
+func newListeners(handling context.Context, switches *switchboard, report reporter, activity *workers.Activity) *listeners {
+	return &listeners{handling: handling, switches: switches, report: report, activity: activity, queue: workers.NewOrdered(listenerWorkers, listenerQueue)}
+}
+
+func (l *listeners) anyOfPlugins() bool {
+	for _, routes := range l.routes {
+		if routes[0].plugin != corePlugin {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *listeners) depth() int { return l.queue.Depth() }
+
+func (l *listeners) close(ctx context.Context) error { return l.queue.Close(ctx) }
+
+func (l *listeners) notify(event gateway.EventType, data []byte) {
+	listeners := l.routes[event]
 	if len(listeners) == 0 {
 		return
 	}
 	guild, key := subjectOf(event, data)
 	for _, listener := range listeners {
-		if !listener.whileOff && !s.Enabled(guild, listener.plugin.Name) {
+		if !listener.whileOff && !l.switches.on(guild, listener.plugin.Name) {
 			continue
 		}
 		type lane struct {
 			plugin     *Plugin
 			guild, key snowflake.ID
 		}
-		s.activity.Begin()
-		run := func(seat workers.Seat) { s.runListener(listener, data, seat) }
-		if !s.listeners.Submit(maphash.Comparable(orderSeed, lane{listener.plugin, guild, key}), run) {
-			s.services.Log.Warn("dropped an event, because the listeners are too far behind", "route", listener.name)
-			s.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Shed})
-			s.activity.End()
+		l.activity.Begin()
+		run := func(seat workers.Seat) { l.run(listener, data, seat) }
+		if !l.queue.Submit(maphash.Comparable(orderSeed, lane{listener.plugin, guild, key}), run) {
+			l.report.log.Warn("dropped an event, because the listeners are too far behind", "route", listener.name)
+			l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Shed})
+			l.activity.End()
 		}
 	}
 }
 
-func (s *CommandSystem) runListener(listener *route, data []byte, seat workers.Seat) {
+func (l *listeners) run(listener *route, data []byte, seat workers.Seat) {
 	if listener.stuck.tooMany() {
-		s.reportUnattended(listener.name, errStuck)
-		s.activity.End()
+		l.report.unattended(listener.name, errStuck)
+		l.activity.End()
 		return
 	}
-	ctx, cancel := context.WithTimeout(s.handling, listener.timeout)
+	ctx, cancel := context.WithTimeout(l.handling, listener.timeout)
 	defer cancel()
 	watchdog := watch(listener.timeout, &listener.stuck, func() {}, func() {
-		s.noteAbandoned(listener.name)
-		s.trace(wiring.Trace{Route: listener.name, Outcome: wiring.TimedOut, Err: errTimedOut})
+		l.report.abandoned(listener.name)
+		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.TimedOut, Err: errTimedOut})
 		seat.Abandon()
-		s.activity.End()
+		l.activity.End()
 	})
 	defer func() {
 		if late := watchdog.stop(); !late {
-			s.activity.End()
+			l.activity.End()
 		}
 	}()
 	switch err := contain(func() error { return listener.listen(ctx, data) }); err.(type) { //nolint:errorlint // it is never wrapped
 	case nil:
-		s.trace(wiring.Trace{Route: listener.name, Outcome: wiring.OK})
+		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.OK})
 	case *undecodableEvent:
-		s.services.Log.Warn("skipped an event that disgo cannot decode", "route", listener.name, "error", fmt.Sprintf("%.200s", err))
-		s.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Unknown})
+		l.report.log.Warn("skipped an event that disgo cannot decode", "route", listener.name, "error", fmt.Sprintf("%.200s", err))
+		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Unknown})
 	default:
-		s.reportUnattended(listener.name, err)
+		l.report.unattended(listener.name, err)
 	}
 }

@@ -82,18 +82,19 @@ func isFxOut(t reflect.Type) bool {
 	return ok && field.Type == reflect.TypeFor[fx.Out]()
 }
 
-// Options uses plain Provide and Populate, which keep the plugins' order and name the author's constructor in errors.
+// pluginOptions uses plain Provide and Populate, which keep the plugins' order and name the author's constructor in errors.
 // Registering comes last, in an invoke, so that commands can ask for the CommandSystem without a cycle.
-func (e engine) Options() fx.Option {
+func (a *assembly) pluginOptions() fx.Option {
+	s := a.system
 	options := []fx.Option{
-		fx.Supply(e.CommandSystem, e.background),
-		fx.Provide(func() Clock { return clockFunc(e.services.Now) }, func() Cluster { return e.services.Cluster }),
+		fx.Supply(s, a.background),
+		fx.Provide(func() Clock { return clockFunc(s.services.Now) }, func() Cluster { return s.services.Cluster }),
 	}
-	built := make([][]reflect.Value, len(e.plugins))
-	for i, plugin := range e.plugins {
+	built := make([][]reflect.Value, len(s.plugins))
+	for i, plugin := range s.plugins {
 		module := []fx.Option{fx.Provide(plugin.Services...), fx.Provide(plugin.Commands...)}
 		if declared := plugin.Settings; declared.constructor != nil {
-			module = append(module, fx.Provide(declared.constructor(e.CommandSystem, plugin.Name)))
+			module = append(module, fx.Provide(declared.constructor(s.files, plugin.Name)))
 		}
 		if plugin.Options != nil {
 			module = append(module, plugin.Options)
@@ -105,7 +106,7 @@ func (e engine) Options() fx.Option {
 		}
 		options = append(options, fx.Module("plugin "+plugin.Name, module...))
 	}
-	return fx.Options(append(options, fx.Invoke(func() error { return e.register(built) }, appendLastHooks))...)
+	return fx.Options(append(options, fx.Invoke(func() error { return a.register(built) }, appendLastHooks))...)
 }
 
 // lastHooks start what calls into the plugins, as package jobs does, and so must follow the plugins' own hooks.
@@ -120,8 +121,8 @@ func appendLastHooks(lifecycle fx.Lifecycle, last lastHooks) {
 	}
 }
 
-func (s *CommandSystem) register(commands [][]reflect.Value) error {
-	builder := newTableBuilder()
+func (a *assembly) register(commands [][]reflect.Value) error {
+	s, builder := a.system, newTableBuilder()
 	for i := range s.plugins {
 		plugin := &s.plugins[i]
 		for _, value := range commands[i] {
@@ -131,22 +132,22 @@ func (s *CommandSystem) register(commands [][]reflect.Value) error {
 			}
 		}
 	}
-	for _, listener := range s.deletionListeners() {
+	for _, listener := range deletionListeners(s.services.Store) {
 		builder.add(corePlugin, listener)
 	}
-	s.checkForms(builder)
-	t, config := builder.finish(), *s.config.Load()
-	if err := report(append(builder.mistakes, config.define(t)...)); err != nil {
+	checkForms(s, builder)
+	t := builder.finish()
+	if err := joinMistakes(append(builder.mistakes, s.files.declare(t.topLevel)...)); err != nil {
 		return err
 	}
 	s.table.Store(t)
-	s.config.Store(&config)
+	a.listeners.routes = t.listeners
 	return nil
 }
 
 // checkForms lays out each modal once, so that one that breaks a limit is found now and not by a user.
-func (s *CommandSystem) checkForms(builder *tableBuilder) {
-	english := &Interaction{in: &wire.Interaction{}, config: s.config.Load()}
+func checkForms(s *CommandSystem, builder *tableBuilder) {
+	english := &Interaction{in: &wire.Interaction{}, config: s.files.current()}
 	for _, r := range builder.all {
 		if r.form != nil && len(r.mistakes) == 0 {
 			if _, err := s.services.Client.Prepare(s.handling, r.form.Modal("form", "Title", reflect.Zero(r.payload), english.label)); err != nil {
@@ -156,7 +157,7 @@ func (s *CommandSystem) checkForms(builder *tableBuilder) {
 	}
 }
 
-func report(mistakes []error) error {
+func joinMistakes(mistakes []error) error {
 	if len(mistakes) < 2 {
 		return errors.Join(mistakes...)
 	}

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
 const reloadTopic = "reload"
@@ -16,13 +19,13 @@ const reloadTopic = "reload"
 // configuration is all that the files decide. A reload swaps it whole.
 type configuration struct {
 	settings map[string]any
-	catalog  *locale.Catalog
+	translator
 	commands commandset.Set
 }
 
 // Changes lists what a reload changes, one line for each difference.
 type Changes struct {
-	// Commands is how Discord's commands differ from the bot's.
+	// Commands is how Discord's commands differ from the bot'r.
 	Commands []string
 	// Settings names the keys of bot.toml whose values differ.
 	Settings []string
@@ -40,73 +43,114 @@ func (e *FileError) Error() string { return e.Err.Error() }
 
 func (e *FileError) Unwrap() error { return e.Err }
 
-// PreviewReload returns what [CommandSystem.Reload] would change, and writes nothing.
-func (s *CommandSystem) PreviewReload(ctx context.Context) (Changes, error) {
-	next, err := s.reread()
+// reloader holds the configuration that is in force, and keeps Discord's commands in step with it.
+type reloader struct {
+	services wiring.Services
+	plugins  []Plugin
+	syncer   *commandset.Syncer
+	// declared is the top-level commands. It is set once, before the bot starts.
+	declared []*route
+
+	config    atomic.Pointer[configuration]
+	reloading sync.Mutex
+}
+
+func newReloader(services wiring.Services, plugins []Plugin) (*reloader, error) {
+	r := &reloader{services: services, plugins: plugins, syncer: &commandset.Syncer{
+		Rest: services.Client, DB: services.DB, ApplicationID: services.Client.ApplicationID(), DevGuild: services.DevGuild, Log: services.Log,
+	}}
+	config, err := r.readFiles()
+	r.config.Store(config)
+	return r, err
+}
+
+func (r *reloader) current() *configuration { return r.config.Load() }
+
+// declare adds the bot's commands to the configuration that it starts with.
+func (r *reloader) declare(commands []*route) (mistakes []error) {
+	config := *r.current()
+	mistakes = config.define(commands)
+	r.declared = commands
+	r.config.Store(&config)
+	return mistakes
+}
+
+func (r *reloader) Diff(ctx context.Context) ([]commandset.Change, error) {
+	return r.syncer.Diff(ctx, r.current().commands)
+}
+
+func (r *reloader) Sync(ctx context.Context) ([]commandset.Change, error) {
+	return r.sync(ctx, r.current().commands)
+}
+
+func (r *reloader) preview(ctx context.Context) (Changes, error) {
+	next, err := r.reread()
 	if err != nil {
 		return Changes{}, err
 	}
-	commands, err := s.syncer.Diff(ctx, next.commands)
-	return s.changes(next, commands), err
+	commands, err := r.syncer.Diff(ctx, next.commands)
+	return r.changes(next, commands), err
 }
 
-// Reload rereads bot.toml and the translations, makes Discord's commands match the bot's, and puts the files in
-// force all at once. Every other replica then rereads its own copy. A bad file gives a [*FileError] and changes nothing.
-func (s *CommandSystem) Reload(ctx context.Context) (Changes, error) {
-	changes, err := s.reloadHere(ctx)
+func (r *reloader) reload(ctx context.Context) (Changes, error) {
+	changes, err := r.reloadHere(ctx)
 	if err != nil {
 		return changes, err
 	}
-	if err := s.services.Cluster.Signal(ctx, reloadTopic); err != nil {
+	if err := r.services.Cluster.Signal(ctx, reloadTopic); err != nil {
 		return changes, fmt.Errorf("reloaded here, but could not tell the other replicas: %w", err)
 	}
 	return changes, nil
 }
 
-func (s *CommandSystem) reloadHere(ctx context.Context) (Changes, error) {
-	s.reloading.Lock()
-	defer s.reloading.Unlock()
-	next, err := s.reread()
+func (r *reloader) reloadHere(ctx context.Context) (Changes, error) {
+	r.reloading.Lock()
+	defer r.reloading.Unlock()
+	next, err := r.reread()
 	if err != nil {
 		return Changes{}, err
 	}
-	commands, err := s.sync(ctx, next.commands)
+	commands, err := r.sync(ctx, next.commands)
 	if err != nil {
 		return Changes{}, err
 	}
-	changes := s.changes(next, commands)
-	s.config.Store(next)
+	changes := r.changes(next, commands)
+	r.config.Store(next)
 	return changes, nil
 }
 
-// followReload takes up a reload that any replica has made.
-func (s *CommandSystem) followReload(context.Context) error {
-	s.reloading.Lock()
-	defer s.reloading.Unlock()
-	if next, err := s.reread(); err != nil {
-		s.services.Log.Error("this replica keeps its old settings, because its copy of the files is bad", "error", err)
+// follow takes up each reload that any replica makes, until stop is called.
+func (r *reloader) follow() (stop func()) {
+	return r.services.Cluster.Watch(reloadTopic, r.followReload)
+}
+
+func (r *reloader) followReload(context.Context) error {
+	r.reloading.Lock()
+	defer r.reloading.Unlock()
+	if next, err := r.reread(); err != nil {
+		r.services.Log.Error("this replica keeps its old settings, because its copy of the files is bad", "error", err)
 	} else {
-		s.config.Store(next)
+		r.config.Store(next)
 	}
 	return nil
 }
 
-func (s *CommandSystem) sync(ctx context.Context, commands commandset.Set) ([]commandset.Change, error) {
-	unlock, err := s.services.Cluster.Lock(ctx, "sync-commands")
+func (r *reloader) sync(ctx context.Context, commands commandset.Set) ([]commandset.Change, error) {
+	unlock, err := r.services.Cluster.Lock(ctx, "sync-commands")
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	return s.syncer.Sync(ctx, commands)
+	return r.syncer.Sync(ctx, commands)
 }
 
-func (s *CommandSystem) changes(next *configuration, commands []commandset.Change) Changes {
-	current := s.config.Load()
+func (r *reloader) changes(next *configuration, commands []commandset.Change) Changes {
+	current := r.current()
 	changes := Changes{Translations: locale.Diff(current.catalog, next.catalog)}
 	for _, change := range commands {
 		changes.Commands = append(changes.Commands, change.String())
 	}
-	for _, plugin := range s.plugins {
+	for _, plugin := range r.plugins {
 		if table, ok := next.settings[plugin.Name]; ok {
 			changes.Settings = append(changes.Settings, settings.Changes(plugin.Name, current.settings[plugin.Name], table)...)
 		}
@@ -114,10 +158,10 @@ func (s *CommandSystem) changes(next *configuration, commands []commandset.Chang
 	return changes
 }
 
-func (s *CommandSystem) reread() (*configuration, error) {
-	next, err := s.readFiles()
+func (r *reloader) reread() (*configuration, error) {
+	next, err := r.readFiles()
 	if err == nil {
-		err = errors.Join(next.define(s.table.Load())...)
+		err = errors.Join(next.define(r.declared)...)
 	}
 	if err != nil {
 		return nil, &FileError{err}
@@ -125,21 +169,21 @@ func (s *CommandSystem) reread() (*configuration, error) {
 	return next, nil
 }
 
-func (s *CommandSystem) readFiles() (*configuration, error) {
+func (r *reloader) readFiles() (*configuration, error) {
 	config := &configuration{settings: map[string]any{}}
-	for _, plugin := range s.plugins {
+	for _, plugin := range r.plugins {
 		if plugin.Settings.defaults != nil {
 			config.settings[plugin.Name] = plugin.Settings.defaults()
 		}
 	}
 	var err error
-	config.catalog, err = s.loadTranslations()
-	return config, errors.Join(settings.DecodeTables(s.services.Files, config.settings), err)
+	config.translator, err = loadTranslations(r.services, r.plugins)
+	return config, errors.Join(settings.DecodeTables(r.services.Files, config.settings), err)
 }
 
 // define adds the commands, whose names and descriptions depend on the translations.
-func (c *configuration) define(t *table) (mistakes []error) {
+func (c *configuration) define(commands []*route) (mistakes []error) {
 	d := definer{catalog: c.catalog, keys: map[string]bool{}}
-	c.commands, mistakes = d.define(t.topLevel)
+	c.commands, mistakes = d.define(commands)
 	return slices.Concat(mistakes, unknownKeys(c.catalog, d.keys), clashingKeys(c.catalog))
 }

@@ -44,16 +44,16 @@ func BenchmarkRouting(b *testing.B) {
 			commands := &manyCommands{count: count}
 			client, clientErr := restclient.New(restclient.Config{Token: "MTIz.a.b", URL: "http://127.0.0.1:1/api/v10"})
 			services := wiring.Services{Client: client, Log: slog.Default(), Now: time.Now, Files: fstest.MapFS{}}
-			built, err := NewEngine(services, []Plugin{{Name: "many", Commands: []any{func() *manyCommands { return commands }}}})
+			built, err := assemble(services, []Plugin{{Name: "many", Commands: []any{func() *manyCommands { return commands }}}})
 			in, decodeErr := wire.Decode(fmt.Appendf(nil, `{"id":"1","token":"t","type":2,"guild_id":"2","member":{"user":{"id":"3"}},"data":{"type":1,
 				"name":"command%d","options":[{"name":"text","type":3,"value":"hello"},{"name":"count","type":4,"value":3}]}}`, count-1))
-			if err := errors.Join(clientErr, err, decodeErr, fx.New(fx.NopLogger, built.Options()).Err()); err != nil {
+			if err := errors.Join(clientErr, err, decodeErr, fx.New(fx.NopLogger, built.Plugins).Err()); err != nil {
 				b.Fatal(err)
 			}
 			b.ReportAllocs()
 			for b.Loop() {
 				in.ID++
-				x := built.(engine).admit(in)
+				x := built.Intake.(intake).system.admit(in)
 				if err := x.handle(workers.Seat{}); err != nil {
 					b.Fatal(err)
 				}

@@ -2,12 +2,12 @@ package framework
 
 // Settings gives a constructor the plugin's table in bot.toml.
 type Settings[T any] struct {
-	system *CommandSystem
+	files  *reloader
 	plugin string
 }
 
 // Get returns the settings in force. They change on a reload, so call it for each use. Do not modify what it returns.
-func (s Settings[T]) Get() T { return s.in(s.system.config.Load()) }
+func (s Settings[T]) Get() T { return s.in(s.files.current()) }
 
 // For is Get for a handler, which passes its event. It returns the settings that were in force when the interaction
 // arrived, as [Interaction.T] does the translations, so that a reload meanwhile cannot mix the old and the new.
@@ -25,7 +25,7 @@ func (s Settings[T]) in(config *configuration) T {
 // SettingsDeclaration is the value of [Plugin.Settings].
 type SettingsDeclaration struct {
 	defaults    func() any
-	constructor func(system *CommandSystem, plugin string) any
+	constructor func(files *reloader, plugin string) any
 }
 
 // SettingsFrom declares a table of type T, a struct with toml tags, whose absent keys keep the values
@@ -33,8 +33,8 @@ type SettingsDeclaration struct {
 func SettingsFrom[T any](defaults func() T) SettingsDeclaration {
 	return SettingsDeclaration{
 		defaults: func() any { return new(defaults()) },
-		constructor: func(system *CommandSystem, plugin string) any {
-			return func() Settings[T] { return Settings[T]{system, plugin} }
+		constructor: func(files *reloader, plugin string) any {
+			return func() Settings[T] { return Settings[T]{files, plugin} }
 		},
 	}
 }

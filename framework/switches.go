@@ -3,6 +3,7 @@ package framework
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -23,13 +24,14 @@ type switchRow struct {
 type switchboard struct {
 	db      *bun.DB
 	cluster *cluster.Cluster
+	plugins []Plugin
 	loading sync.Mutex
 	off     atomic.Pointer[map[switchRow]bool]
 }
 
 // newSwitchboard returns a board on which everything is on, until follow has read the table.
-func newSwitchboard(db *bun.DB, c *cluster.Cluster) *switchboard {
-	b := &switchboard{db: db, cluster: c}
+func newSwitchboard(db *bun.DB, c *cluster.Cluster, plugins []Plugin) *switchboard {
+	b := &switchboard{db: db, cluster: c, plugins: plugins}
 	b.off.Store(&map[switchRow]bool{})
 	return b
 }
@@ -56,11 +58,18 @@ func (b *switchboard) load(ctx context.Context) error {
 
 // on reports whether the plugin is on in the guild.
 func (b *switchboard) on(guild snowflake.ID, plugin string) bool {
-	return !(*b.off.Load())[switchRow{int64(guild), plugin}]
+	return !(*b.off.Load())[switchRow{int64(guild), plugin}] || !b.switchable(plugin)
+}
+
+func (b *switchboard) switchable(name string) bool {
+	return slices.ContainsFunc(b.plugins, func(p Plugin) bool { return p.Name == name && !p.Essential })
 }
 
 // set switches the plugin on or off in the guild.
 func (b *switchboard) set(ctx context.Context, guild snowflake.ID, plugin string, on bool) error {
+	if guild == 0 || !b.switchable(plugin) {
+		return fmt.Errorf("switch plugin %q: it takes a guild, and a plugin of this bot that is not essential", plugin)
+	}
 	query := `INSERT INTO disabled_plugins (guild_id, plugin) VALUES (?, ?) ON CONFLICT DO NOTHING`
 	if on {
 		query = `DELETE FROM disabled_plugins WHERE guild_id = ? AND plugin = ?`

@@ -4,12 +4,14 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"maps"
 	"strings"
 
 	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
 //go:embed locales
@@ -21,36 +23,38 @@ const botLocales = "locales"
 // Args fills the {{.Name}} placeholders of a translation. The argument Count picks the plural form.
 type Args map[string]any
 
-// Translate returns the translation of key, for text that is not a reply; see [Interaction.T].
-func (s *CommandSystem) Translate(language discord.Locale, key string, args ...Args) string {
-	return s.translate(s.config.Load(), language, key, args)
+// translator is the translations of the framework, the plugins and the bot, as they were read at one time.
+type translator struct {
+	catalog *locale.Catalog
+	log     *slog.Logger
 }
 
-func (s *CommandSystem) translate(config *configuration, language discord.Locale, key string, args []Args) string {
+func (t translator) translate(language discord.Locale, key string, args []Args) string {
 	merged := Args{}
 	for _, more := range args {
 		maps.Copy(merged, more)
 	}
-	text, ok := config.catalog.Text(string(language), key, merged)
+	text, ok := t.catalog.Text(string(language), key, merged)
 	if !ok {
-		s.services.Log.Warn("no translation file has this key, or an argument that it needs is missing", "key", key, "locale", string(language))
+		t.log.Warn("no translation file has this key, or an argument that it needs is missing", "key", key, "locale", string(language))
 		return key
 	}
 	return text
 }
 
-func (s *CommandSystem) loadTranslations() (*locale.Catalog, error) {
+func loadTranslations(services wiring.Services, plugins []Plugin) (translator, error) {
 	sources := []locale.Source{{Name: "framework", FS: folder(ownTranslations, botLocales)}}
-	for _, plugin := range s.plugins {
+	for _, plugin := range plugins {
 		if plugin.Translations != nil {
 			sources = append(sources, locale.Source{Name: "plugin " + plugin.Name, FS: folder(plugin.Translations, botLocales)})
 		}
 	}
-	own, err := fs.Sub(s.services.Files, botLocales)
+	own, err := fs.Sub(services.Files, botLocales)
 	if err != nil {
-		return nil, err
+		return translator{}, err
 	}
-	return locale.Load(append(sources, locale.Source{Name: botLocales, FS: own})...)
+	catalog, err := locale.Load(append(sources, locale.Source{Name: botLocales, FS: own})...)
+	return translator{catalog, services.Log}, err
 }
 
 // folder steps into name if files has it, since go:embed keeps the folder in every path.

@@ -118,7 +118,3 @@ type dueContext struct {
 }
 
 func (c dueContext) Deadline() (time.Time, bool) { return c.due, true }
-
-func (s *CommandSystem) noteAbandoned(name string) {
-	s.services.Log.Error("abandoned code that ignores its context", "route", name)
-}

@@ -18,19 +18,19 @@ type commandsCommand struct {
 type diffCommand struct{}
 
 func (diffCommand) Run(ctx context.Context, p *program) error {
-	return p.printChanges(ctx, host.Inspect, wiring.Engine.DiffCommands)
+	return p.printChanges(ctx, host.Inspect, wiring.Commands.Diff)
 }
 
 type syncCommand struct{}
 
 func (syncCommand) Run(ctx context.Context, p *program) error {
-	return p.printChanges(ctx, host.Open, wiring.Engine.SyncCommands)
+	return p.printChanges(ctx, host.Open, wiring.Commands.Sync)
 }
 
 func (p *program) printChanges(
 	ctx context.Context,
 	open func(context.Context, host.Config) (*host.Bot, error),
-	find func(wiring.Engine, context.Context) ([]commandset.Change, error),
+	find func(wiring.Commands, context.Context) ([]commandset.Change, error),
 ) error {
 	config, err := p.connected()
 	if err != nil {
@@ -40,7 +40,7 @@ func (p *program) printChanges(
 	if err != nil {
 		return err
 	}
-	changes, err := find(bot.Engine(), ctx)
+	changes, err := find(bot.Commands(), ctx)
 	for _, change := range changes {
 		fmt.Println(change)
 	}

@@ -40,7 +40,7 @@ func (b *Bot) tracer() func(wiring.Trace) {
 
 func (b *Bot) reportHealth(context.Context) error {
 	checks := []admin.Check{b.checkDatabase}
-	b.metrics.WatchQueues(b.engine.Queued, b.services.Store.Stats)
+	b.metrics.WatchQueues(b.parts.Intake.Queued, b.services.Store.Stats)
 	if b.shards != nil {
 		b.metrics.WatchGateway(b.shards.Ready)
 		gateway := admin.Check(b.checkGateway)

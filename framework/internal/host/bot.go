@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/disgoorg/disgo/discord"
 	"go.uber.org/fx"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
@@ -53,7 +54,7 @@ type Config struct {
 type Bot struct {
 	config   Config
 	services wiring.Services
-	engine   wiring.Engine
+	parts    wiring.Parts
 	app      *fx.App
 	shards   *shards.Manager
 	metrics  *metrics.Metrics
@@ -137,15 +138,18 @@ func (b *Bot) fail(err error) {
 }
 
 // Settle does all that is due, and returns when the bot is idle.
-func (b *Bot) Settle(ctx context.Context) error { return b.engine.Settle(ctx) }
+func (b *Bot) Settle(ctx context.Context) error { return b.parts.Work.Settle(ctx) }
 
 // Store returns the bot's component store.
 func (b *Bot) Store() *componentstore.Store { return b.services.Store }
 
-// Engine returns the controls of the bot's command system.
-func (b *Bot) Engine() wiring.Engine { return b.engine }
+// Permissions returns what the invite link asks for.
+func (b *Bot) Permissions() discord.Permissions { return b.parts.Permissions() }
+
+// Commands returns the commands that the bot declares.
+func (b *Bot) Commands() wiring.Commands { return b.parts.Commands }
 
 // Handler serves Discord's signed interaction requests, at whatever path it is mounted.
 func (b *Bot) Handler() http.Handler {
-	return endpoint.New(b.config.Env.PublicKey, b.config.Now, b.engine.Serve)
+	return endpoint.New(b.config.Env.PublicKey, b.config.Now, b.parts.Intake.Serve)
 }

@@ -105,7 +105,7 @@ func (b *Bot) openServices(ctx context.Context, sweep bool) (err error) {
 // wire has fx build the plugins' services and commands.
 func (b *Bot) wire(ctx context.Context) (err error) {
 	s := b.services
-	if b.engine, err = framework.NewEngine(s, b.config.Plugins); err != nil {
+	if b.parts, err = wiring.Assemble(s, b.config.Plugins); err != nil {
 		return err
 	}
 	b.onClose(func(ctx context.Context) error {
@@ -114,7 +114,7 @@ func (b *Bot) wire(ctx context.Context) (err error) {
 		}
 		return b.app.Stop(ctx) // only the hooks that were started
 	})
-	b.onStop(b.engine.Stop)
+	b.onStop(b.parts.Work.Stop)
 	if err := migrations.Apply(ctx, s.DB, MigrationSets(b.config.Plugins)...); err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (b *Bot) wire(ctx context.Context) (err error) {
 		fx.WithLogger(func() fxevent.Logger { return blame }),
 		fx.Supply(s.DB, s.Store, s.Log),
 		fx.Provide(s.Client.Rest, b.metrics.Registerer),
-		b.engine.Options(),
+		b.parts.Plugins,
 	}
 	if b.config.Options != nil {
 		options = append(options, b.config.Options)
@@ -136,7 +136,7 @@ func (b *Bot) wire(ctx context.Context) (err error) {
 }
 
 func (b *Bot) start(ctx context.Context) error {
-	if err := b.engine.Start(ctx); err != nil {
+	if err := b.parts.Work.Start(ctx); err != nil {
 		return err
 	}
 	return b.app.Start(ctx)

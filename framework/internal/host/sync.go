@@ -48,7 +48,7 @@ func (b *Bot) syncOnce(ctx context.Context, timeout time.Duration) error {
 		// Nothing else would try the token of a bot that serves only HTTP.
 		return b.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, nil, rest.WithCtx(ctx))
 	}
-	changes, err := b.engine.SyncCommands(ctx)
+	changes, err := b.parts.Commands.Sync(ctx)
 	for _, change := range changes {
 		b.config.Log.Info("synced a command", "change", change.String())
 	}

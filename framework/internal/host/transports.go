@@ -37,10 +37,10 @@ func (b *Bot) serveInteractions(ctx context.Context) error {
 }
 
 func (b *Bot) connect(context.Context) error {
-	switch intents, needed := b.engine.Intents(); {
+	switch intents, needed := b.parts.Intake.Intents(); {
 	case b.overHTTP() && !needed:
 	case b.config.Attach != nil:
-		detach := b.config.Attach(intents, func(event string, data []byte) { b.engine.Dispatch(gateway.EventType(event), data) })
+		detach := b.config.Attach(intents, func(event string, data []byte) { b.parts.Intake.Dispatch(gateway.EventType(event), data) })
 		b.onStop(func(context.Context) error { detach(); return nil })
 	default:
 		b.openGateway(intents)
@@ -74,7 +74,7 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 	env := b.config.Env
 	b.shards = shards.New(shards.Config{
 		Token: env.Token, Rest: b.services.Client, Intents: intents, Count: env.ShardCount, IDs: env.ShardIDs,
-		Cluster: b.services.Cluster, Log: b.config.Log, Deliver: b.engine.Dispatch,
+		Cluster: b.services.Cluster, Log: b.config.Log, Deliver: b.parts.Intake.Dispatch,
 	})
 	b.run(func(ctx context.Context) {
 		err := b.shards.Run(ctx)

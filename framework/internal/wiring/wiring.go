@@ -37,30 +37,54 @@ type Services struct {
 	Trace func(Trace)
 }
 
-// Engine is the host's handle on the command system.
-type Engine interface {
-	// Options provides the plugins' services and commands, and registers the commands.
-	Options() fx.Option
+// Parts is what the host drives. Calls run one way: no part knows the host.
+type Parts struct {
+	// Plugins provides the plugins' services and commands, and registers the commands.
+	Plugins  fx.Option
+	Intake   Intake
+	Commands Commands
+	Work     Work
+	// Permissions returns what the invite link asks for: what the plugins declare, and what their routes require.
+	Permissions func() discord.Permissions
+}
+
+// Intake takes what the transports receive.
+type Intake interface {
+	// Dispatch takes a gateway event. It never blocks, and keeps data.
+	Dispatch(event gateway.EventType, data []byte)
+	// Serve takes an interaction that came over HTTP. A nil answer stands for 202.
+	Serve(ctx context.Context, body []byte) ([]byte, error)
+	// Intents returns the gateway intents to ask for, and whether any plugin needs events.
+	Intents() (intents gateway.Intents, needed bool)
+	// Queued returns how many interactions and events wait for a worker.
+	Queued() (interactions, events int)
+}
+
+// Commands is the commands that the plugins declare.
+type Commands interface {
+	// Diff compares them with Discord's.
+	Diff(ctx context.Context) ([]commandset.Change, error)
+	// Sync makes Discord's match them.
+	Sync(ctx context.Context) ([]commandset.Change, error)
+}
+
+// Work is all that runs: handlers, listeners and background work.
+type Work interface {
 	// Start loads shared state and begins the background work.
 	Start(ctx context.Context) error
 	// Stop refuses new work, and waits for running handlers until ctx ends.
 	Stop(ctx context.Context) error
 	// Settle does all that is due, and returns when nothing is running.
 	Settle(ctx context.Context) error
+}
 
-	// Dispatch takes a gateway event. It never blocks, and keeps data.
-	Dispatch(event gateway.EventType, data []byte)
-	// Serve takes an interaction that came over HTTP. A nil answer stands for 202.
-	Serve(ctx context.Context, body []byte) ([]byte, error)
+// assemble is package framework's constructor. That package imports this one, so its Plugin cannot be named here.
+var assemble any
 
-	// Intents returns the gateway intents to ask for, and whether any plugin needs events.
-	Intents() (intents gateway.Intents, needed bool)
-	// Permissions returns what the invite link asks for: what the plugins declare, and what their routes require.
-	Permissions() discord.Permissions
-	// DiffCommands compares the declared commands with Discord's.
-	DiffCommands(ctx context.Context) ([]commandset.Change, error)
-	// SyncCommands makes Discord's commands match the declared ones.
-	SyncCommands(ctx context.Context) ([]commandset.Change, error)
-	// Queued returns how many interactions and events wait for a worker.
-	Queued() (interactions, events int)
+// Offer is how package framework makes its constructor known without exporting it.
+func Offer[Plugin any](constructor func(Services, []Plugin) (Parts, error)) { assemble = constructor }
+
+// Assemble builds the parts for a list of framework.Plugin.
+func Assemble[Plugin any](services Services, plugins []Plugin) (Parts, error) {
+	return assemble.(func(Services, []Plugin) (Parts, error))(services, plugins)
 }

@@ -131,7 +131,7 @@ func (e *examination) checkCommands(ctx context.Context) finding {
 	if e.bot == nil {
 		return found(skipped, "needs plugins that can be built")
 	}
-	changes, err := e.bot.Engine().DiffCommands(ctx)
+	changes, err := e.bot.Commands().Diff(ctx)
 	if err != nil {
 		return failure(err)
 	}
@@ -155,7 +155,7 @@ func (e *examination) inviteLink() string {
 		permissions |= plugin.Permissions
 	}
 	if e.bot != nil { // only plugins that can be built tell what their routes require
-		permissions = e.bot.Engine().Permissions()
+		permissions = e.bot.Permissions()
 	}
 	return fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d", e.application.ID, permissions)
 }
