@@ -78,7 +78,7 @@ linters:
     depguard:
       rules:
         componentstore:
-          files: ["${base-path}/componentstore/**", "${base-path}/migrations/**", "${base-path}/internal/**", "!${base-path}/internal/faults/**"]
+          files: ["${base-path}/componentstore/**", "${base-path}/migrations/**", "${base-path}/internal/**"]
           deny:
             - { pkg: github.com/disgoorg/disgo, desc: the store and what it stands on know nothing of disgo }
             - { pkg: go.uber.org/fx, desc: the store and what it stands on know nothing of fx }

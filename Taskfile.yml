@@ -13,6 +13,11 @@ tasks:
     desc: Run the tests
     cmd: go test ./... {{.CLI_ARGS}}
 
+  e2e:
+    desc: Test the whole product, with real processes and a browser
+    dir: e2e
+    cmd: go test ./... {{.CLI_ARGS}}
+
   lint:
     desc: Lint every module with the pinned golangci-lint, installing it if need be
     cmd: bash .ci/run lint

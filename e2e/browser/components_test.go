@@ -1,4 +1,4 @@
-package playground_test
+package browser_test
 
 import (
 	"testing"

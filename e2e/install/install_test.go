@@ -1,4 +1,4 @@
-package installcheck_test
+package install_test
 
 import (
 	"archive/zip"

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/buttonwood-go/buttonwood/internal/doccheck"
+	"github.com/buttonwood-go/buttonwood/e2e/doccheck"
 )
 
 func TestManual(t *testing.T) {

@@ -1,0 +1,2 @@
+// Package browser tests the playground as its users meet it, in a real browser.
+package browser

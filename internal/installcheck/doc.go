@@ -1,3 +1,0 @@
-// Package installcheck proves, from outside the checkout, each way of getting Buttonwood.
-// Its tests compile everything several times over, so they run only when CI is set.
-package installcheck
