@@ -28,6 +28,8 @@ type Plugin struct {
 	Commands []any
 	// Services are constructors of things that other constructors ask for.
 	Services []any
+	// Subcommands are added to the bot's command line.
+	Subcommands []Subcommand
 	// Options is for whatever else fx can do.
 	Options fx.Option
 	// Middleware wraps all of this plugin's interactions.

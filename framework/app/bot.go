@@ -9,11 +9,12 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
 )
 
-// Bot is a bot inside a program that has an HTTP server of its own.
+// Bot is a bot inside a program that has a main function of its own.
 type Bot struct{ host *host.Bot }
 
 // Start starts a bot whose interactions arrive through [Bot.Handler]. It reads the same settings
 // as [Main], needs DISCORD_PUBLIC_KEY, and opens the gateway only if a plugin needs events.
+// [Config.Start] takes the settings from the caller instead, and can run on the gateway alone.
 func Start(ctx context.Context, plugins ...framework.Plugin) (*Bot, error) {
 	config, err := (&program{plugins}).connected()
 	if err != nil {
@@ -23,6 +24,10 @@ func Start(ctx context.Context, plugins ...framework.Plugin) (*Bot, error) {
 		return nil, errors.New("DISCORD_PUBLIC_KEY is not set: copy it from the application's page in the Developer Portal")
 	}
 	config.OwnServer = true
+	return start(ctx, config)
+}
+
+func start(ctx context.Context, config host.Config) (*Bot, error) {
 	bot, err := host.Start(ctx, config)
 	if err != nil {
 		return nil, err
@@ -31,6 +36,7 @@ func Start(ctx context.Context, plugins ...framework.Plugin) (*Bot, error) {
 }
 
 // Handler serves Discord's signed interaction requests, at whatever path it is mounted.
+// Without a public key it refuses them all.
 func (b *Bot) Handler() http.Handler { return b.host.Handler() }
 
 // Failed yields the reason why the bot cannot go on, such as a revoked token. Stop it then.

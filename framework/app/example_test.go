@@ -2,7 +2,9 @@ package app_test
 
 import (
 	"context"
+	"errors"
 	"log"
+	"log/slog"
 	"net/http"
 	"os"
 	"os/signal"
@@ -49,4 +51,24 @@ func ExampleStart() {
 	if err := bot.Stop(grace); err != nil {
 		log.Print(err)
 	}
+}
+
+// A program with settings and a log of its own runs the bot on the gateway.
+func ExampleConfig_Start() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	config := app.Config{Token: os.Getenv("MY_TOKEN"), Database: "postgres://localhost/shop", Log: slog.Default()}
+	bot, err := config.Start(ctx, ping.Plugin, spoiler.Plugin)
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	select {
+	case <-ctx.Done():
+	case err = <-bot.Failed():
+	}
+	grace, cancel := context.WithTimeout(context.Background(), 20*time.Second)
+	defer cancel()
+	log.Print(errors.Join(err, bot.Stop(grace)))
 }

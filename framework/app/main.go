@@ -59,8 +59,12 @@ func execute(p *program, args []string) (status int, err error) {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	parser := kong.Must(&commandLine{}, kong.Description("A Discord bot built on Buttonwood."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)))
+	options, err := p.pluginCommands()
+	if err != nil {
+		return exitFailure, err
+	}
+	parser := kong.Must(&commandLine{}, append(options, kong.Description("A Discord bot built on Buttonwood."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)))...)
 	command, err := parser.Parse(args)
 	if err != nil {
 		return exitUsage, fmt.Errorf("%w (see --help)", err)

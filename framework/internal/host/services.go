@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -129,10 +128,7 @@ func (b *Bot) wire(ctx context.Context) (err error) {
 		options = append(options, b.config.Options)
 	}
 	b.app = fx.New(options...)
-	if err = b.app.Err(); err != nil && blame.module != "" {
-		return fmt.Errorf("%s: %w", blame.module, err)
-	}
-	return err
+	return blame.explain(b.app.Err())
 }
 
 func (b *Bot) start(ctx context.Context) error {
@@ -140,19 +136,4 @@ func (b *Bot) start(ctx context.Context) error {
 		return err
 	}
 	return b.app.Start(ctx)
-}
-
-// blame notes in which plugin fx first failed, which fx's own errors leave out.
-type blame struct{ module string }
-
-func (b *blame) LogEvent(event fxevent.Event) {
-	if b.module != "" {
-		return
-	}
-	if provided, ok := event.(*fxevent.Provided); ok && provided.Err != nil {
-		b.module = provided.ModuleName
-	}
-	if invoked, ok := event.(*fxevent.Invoked); ok && invoked.Err != nil {
-		b.module = invoked.ModuleName
-	}
 }

@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"embed"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
+	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/commands/roles"
 	"github.com/buttonwood-go/buttonwood/commands/spoiler"
@@ -30,6 +32,8 @@ var extras = map[string]framework.Plugin{
 	"publisher": publisher.Plugin,
 	"later":     {Name: "later", Requires: []string{"jobs"}, Commands: []any{newLater}},
 	"echo":      {Name: "echo", Intents: gateway.IntentGuildMessages | gateway.IntentMessageContent, Commands: []any{newEcho}},
+	"census":    {Name: "census", Subcommands: []framework.Subcommand{{Name: "count", Help: "Count a table's rows.", New: newCount}}},
+	"usurper":   {Name: "usurper", Subcommands: []framework.Subcommand{{Name: "doctor", New: newCount}}},
 	"broken":    {Name: "broken", Requires: []string{"absent"}},
 }
 
@@ -42,6 +46,14 @@ func main() {
 		plugins = append(plugins, extras[name])
 	}
 	app.Main(plugins...)
+}
+
+func newCount(db *bun.DB) framework.SubcommandFunc {
+	return func(ctx context.Context, args []string) error {
+		rows, err := db.NewSelect().Table(args[0]).Count(ctx)
+		fmt.Println(rows, args)
+		return err
+	}
 }
 
 func post(ctx context.Context, client rest.Rest, channel snowflake.ID, text string) error {

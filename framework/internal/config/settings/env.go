@@ -58,17 +58,41 @@ func LoadEnv(dir string, environ []string) (Env, error) {
 		name, value, _ := strings.Cut(pair, "=")
 		given[name] = variable{value: unquote(value), origin: "the environment"}
 	}
-	values, err := given.cleaned()
+	return given.parse()
+}
+
+// FromValues is LoadEnv for settings that a program gives, which errors call origin. A later layer's
+// values override an earlier one's, unless they are empty. A name that is no setting is refused.
+func FromValues(origin string, layers ...map[string]string) (Env, error) {
+	given := variables{}
+	for field := range reflect.TypeFor[Env]().Fields() {
+		given[field.Tag.Get("env")] = variable{origin: origin}
+	}
+	for _, layer := range layers {
+		for name, value := range layer {
+			if _, known := given[name]; !known {
+				return Env{}, fmt.Errorf("%s has a setting %s, which the bot does not know", origin, name)
+			}
+			if value != "" {
+				given[name] = variable{value: value, origin: origin}
+			}
+		}
+	}
+	return given.parse()
+}
+
+func (v variables) parse() (Env, error) {
+	values, err := v.cleaned()
 	if err != nil {
 		return Env{}, err
 	}
 	e, err := env.ParseAsWithOptions[Env](env.Options{Environment: values, FuncMap: parsers})
 	if parseErr, ok := errors.AsType[env.ParseError](err); ok {
 		field, _ := reflect.TypeFor[Env]().FieldByName(parseErr.Name)
-		return Env{}, given.invalid(field)
+		return Env{}, v.invalid(field)
 	}
 	if err == nil {
-		err = given.checkTogether(e)
+		err = v.checkTogether(e)
 	}
 	if err != nil {
 		return Env{}, err
