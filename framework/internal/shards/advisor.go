@@ -38,7 +38,9 @@ func (a *advisor) await(ctx context.Context) (discord.GatewayBot, error) {
 	if time.Now().Before(a.expires) {
 		return a.latest, nil
 	}
-	for failures := 1; ; failures++ {
+	backoff := wait.Backoff{First: time.Second / 4, Longest: time.Minute}
+	var outage wait.Outage
+	for {
 		asked := time.Now()
 		advice, err := a.api.GetGatewayBot(rest.WithCtx(ctx))
 		if err == nil && (advice == nil || advice.URL == "") {
@@ -56,8 +58,8 @@ func (a *advisor) await(ctx context.Context) (discord.GatewayBot, error) {
 		if final := finalAnswer(err); final != nil {
 			return discord.GatewayBot{}, final
 		}
-		a.log.WarnContext(ctx, "Cannot get the gateway's address from Discord; retrying", "error", err)
-		if err := wait.For(ctx, backoff(failures)); err != nil {
+		outage.Note(ctx, a.log, "Cannot get the gateway's address from Discord; retrying", err)
+		if err := backoff.Wait(ctx); err != nil {
 			return discord.GatewayBot{}, err
 		}
 	}

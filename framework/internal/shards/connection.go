@@ -4,21 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net"
-	"net/http"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/gorilla/websocket"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 const (
-	dialTimeout  = 10 * time.Second
 	readyTimeout = time.Minute // from dialling to READY or RESUMED
+	writeTimeout = 10 * time.Second
 	closeTimeout = time.Second
 )
 
@@ -27,96 +25,48 @@ var (
 	errReconnect      = errors.New("the gateway asked for a new connection")
 	errInvalidSession = errors.New("the gateway declared the session invalid")
 	errSilent         = errors.New("the gateway stopped answering heartbeats")
-
-	// errOver is how the end of a connection looks to disgo, whatever the cause.
-	// Only a fatal close code stops it from redialling, for ever and with no context.
-	errOver = &websocket.CloseError{Code: gateway.CloseEventCodeAuthenticationFailed.Code}
 )
 
-type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
-
-// A connection is one attempt of a shard to connect, and all that follows until
-// the socket closes. It has a disgo gateway of its own, which identifies or
-// resumes and keeps up the heartbeat.
+// A connection is one attempt of a shard to connect, and all that follows until the socket closes.
 type connection struct {
 	*shard
-	ticket   *ticket // nil when resuming
-	socket   *websocket.Conn
-	deadline *time.Timer
-	end      context.CancelCauseFunc
+	ticket  *ticket // nil when resuming
+	socket  *websocket.Conn
+	writing sync.Mutex
+	heart   heart
 
-	reading     sync.Mutex // held while a frame is read; guards what follows, and the session
+	open    context.Context
+	end     context.CancelCauseFunc
+	helpers sync.WaitGroup
+
+	// These belong to the read loop, as does the shard's session.
+	frames      frameParser
+	deadline    *time.Timer
+	greeted     bool
 	established bool
-	over        bool
-	frames      frameReader
 }
 
 // run returns the reason why the connection ended.
 func (c *connection) run(ctx context.Context) error {
-	live, end := context.WithCancelCause(ctx)
-	c.end = end
 	if c.session.ID == "" {
-		// disgo waits a second before it dials, in which the shards that start together all get in line.
-		c.ticket = c.gate.enter(c.id)
+		c.ticket = c.gate.enter(c.id.Number)
 		defer func() { c.ticket.release(c.socket != nil) }()
 	}
-
-	// Cancelling Open after it has dialled would strand disgo's read loop, so
-	// from then on it is stopped by closing the socket.
-	opening, cancelOpen := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancelOpen()
-	stopCancelling := context.AfterFunc(live, cancelOpen)
-	closed := make(chan struct{})
-	var dialled atomic.Bool
-	dial := func(context.Context, string, string) (net.Conn, error) {
-		if dialled.Swap(true) || !stopCancelling() {
-			return nil, errOver
-		}
-		if err := c.dial(live); err != nil {
-			end(err)
-			return nil, errOver
-		}
-		context.AfterFunc(live, func() {
-			defer close(closed)
-			c.hangUp(ctx.Err() != nil)
-		})
-		return newTap(c.socket.NetConn(), c.nextFrame, end), nil
+	if err := c.dial(ctx); err != nil {
+		return err
 	}
-	if err := c.newGateway(dial).Open(opening); err != nil {
-		end(err)
-	}
-
-	<-live.Done()
-	if c.socket != nil {
-		<-closed
-		c.deadline.Stop()
-		c.reading.Lock()
-		defer c.reading.Unlock()
-		c.over = true
-	}
-	return context.Cause(live)
-}
-
-func (c *connection) newGateway(dial dialFunc) gateway.Gateway {
-	options := []gateway.ConfigOpt{
-		gateway.WithShardID(c.id),
-		gateway.WithShardCount(c.count),
-		gateway.WithIntents(c.cfg.Intents),
-		gateway.WithOS(runtime.GOOS),
-		gateway.WithBrowser("buttonwood"),
-		gateway.WithDevice("buttonwood"),
-		gateway.WithURL("ws://tap.invalid"), // never resolved: dial ignores the address
-		gateway.WithDialer(&websocket.Dialer{NetDialContext: dial}),
-		gateway.WithCompression(gateway.CompressionNone),
-		gateway.WithAutoReconnect(false),
-		gateway.WithEnableResumeURL(false),
-		// disgo logs the token and whole payloads. The shard reports what matters.
-		gateway.WithLogger(slog.New(slog.DiscardHandler)),
-	}
-	if c.session.ID != "" {
-		options = append(options, gateway.WithSessionID(c.session.ID), gateway.WithSequence(c.session.sequence))
-	}
-	return gateway.New(c.cfg.Token, func(gateway.Gateway, gateway.EventType, int, gateway.EventData) {}, options...)
+	c.open, c.end = context.WithCancelCause(ctx)
+	c.frames = frameParser{}
+	c.heart.sequence.Store(int64(c.session.Sequence))
+	c.deadline = time.AfterFunc(readyTimeout, func() { c.end(errNotReady) })
+	defer c.deadline.Stop()
+	c.helpers.Go(func() {
+		<-c.open.Done()
+		c.hangUp(ctx.Err() != nil)
+	})
+	c.end(receive(c.socket, c.cfg.Compression, c.take))
+	c.helpers.Wait()
+	return context.Cause(c.open)
 }
 
 func (c *connection) dial(ctx context.Context) (err error) {
@@ -137,37 +87,100 @@ func (c *connection) dial(ctx context.Context) (err error) {
 	}
 	// Echoing a close code of 1000 or 1001 would end a session that can be resumed.
 	c.socket.SetCloseHandler(func(int, string) error { return nil })
-	c.deadline = time.AfterFunc(readyTimeout, func() { c.end(errNotReady) })
 	return nil
 }
 
-// dialGateway asks for no compression. That takes about ten times the bandwidth,
-// but zlib would nearly double the CPU per event and zstd hold megabytes per shard.
-func (m *Manager) dialGateway(ctx context.Context, url string) (*websocket.Conn, error) {
-	// The library stops watching ctx once it is waiting for the handshake's answer.
-	abort := func() bool { return false }
-	defer func() { abort() }()
-	dialer := websocket.Dialer{
-		Proxy:            http.ProxyFromEnvironment,
-		TLSClientConfig:  m.tls,
-		HandshakeTimeout: dialTimeout,
-		ReadBufferSize:   32 << 10,
-		NetDialContext: func(dialCtx context.Context, network, address string) (net.Conn, error) {
-			conn, err := m.dialTCP(dialCtx, network, address)
-			if err == nil {
-				abort = context.AfterFunc(ctx, func() { _ = conn.Close() })
-			}
-			return conn, err
-		},
+// take deals with one of Discord's frames. An error ends the connection.
+func (c *connection) take(text []byte) error {
+	f, err := c.frames.parse(text)
+	if err != nil {
+		// The decoder's error is left out because it may quote the frame.
+		c.log.Warn("Skipped a gateway frame that could not be read", "bytes", len(text))
+		return nil //nolint:nilerr // a new connection would only be sent the same frame
 	}
-	socket, response, err := dialer.DialContext(ctx, fmt.Sprintf("%s?v=%d&encoding=json", url, gateway.Version), nil)
-	if response != nil {
-		_ = response.Body.Close()
-		if err != nil {
-			err = fmt.Errorf("%w: %s", err, response.Status)
+	switch f.Op {
+	case gateway.OpcodeDispatch:
+		return c.dispatch(f)
+	case gateway.OpcodeHello:
+		return c.greet(f.Data)
+	case gateway.OpcodeHeartbeat:
+		c.beat()
+	case gateway.OpcodeHeartbeatACK:
+		c.heart.acknowledge()
+	case gateway.OpcodeReconnect:
+		return errReconnect
+	case gateway.OpcodeInvalidSession:
+		if resumable := string(f.Data) == "true"; !resumable {
+			c.session = Session{}
 		}
+		return errInvalidSession
+	default: // newer than this code, or only ever sent to Discord
 	}
-	return socket, err
+	return nil
+}
+
+func (c *connection) greet(data []byte) error {
+	var hello gateway.MessageDataHello
+	if codec.Unmarshal(data, &hello) != nil || hello.HeartbeatInterval <= 0 || c.greeted {
+		return errors.New("the gateway's greeting made no sense")
+	}
+	c.greeted = true
+	if c.ticket == nil {
+		_ = c.write(gateway.OpcodeResume, gateway.MessageDataResume{Token: c.cfg.Token, SessionID: c.session.ID, Seq: c.session.Sequence})
+	} else {
+		_ = c.write(gateway.OpcodeIdentify, gateway.MessageDataIdentify{
+			Token: c.cfg.Token, Intents: c.cfg.Intents, Shard: &[2]int{c.id.Number, c.id.Count},
+			Properties: gateway.IdentifyCommandDataProperties{OS: runtime.GOOS, Browser: "buttonwood", Device: "buttonwood"},
+		})
+	}
+	c.helpers.Go(func() { c.keepBeating(time.Duration(hello.HeartbeatInterval) * time.Millisecond) })
+	return nil
+}
+
+func (c *connection) dispatch(f frame) error {
+	if err := c.open.Err(); err != nil {
+		return err // what is left in the socket's buffer is for a resume to replay
+	}
+	if f.Event == gateway.EventTypeReady {
+		c.session = Session{}
+		if err := codec.Unmarshal(f.Data, &c.session); err != nil {
+			return fmt.Errorf("reading READY: %w", err)
+		}
+		c.cfg.Receiver.ShardChanged(c.id, NewSession)
+	}
+	c.session.Sequence = max(c.session.Sequence, f.Sequence)
+	c.heart.sequence.Store(int64(c.session.Sequence))
+	if !c.established && (f.Event == gateway.EventTypeReady || f.Event == gateway.EventTypeResumed) {
+		c.establish()
+	}
+	c.cfg.Receiver.Dispatch(c.id, f.Event, f.Data)
+	return nil
+}
+
+func (c *connection) establish() {
+	c.established = true
+	c.deadline.Stop()
+	if c.ticket != nil {
+		c.ticket.release(true)
+	}
+	c.cfg.Receiver.ShardChanged(c.id, Live)
+	c.offline.set(false)
+	c.log.Info("Connected to the gateway", "shards", c.id.Count, "resumed", c.ticket == nil)
+}
+
+// write sends a frame. A failure does not end the connection: a broken socket fails
+// the next read too, and only that can tell whether Discord sent a close code first.
+func (c *connection) write(op gateway.Opcode, data gateway.MessageData) error {
+	text, err := codec.Marshal(struct {
+		Op   gateway.Opcode      `json:"op"`
+		Data gateway.MessageData `json:"d"`
+	}{op, data})
+	if err != nil {
+		return err
+	}
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	return errors.Join(c.socket.SetWriteDeadline(time.Now().Add(writeTimeout)), c.socket.WriteMessage(websocket.TextMessage, text))
 }
 
 // hangUp closes the socket. Discord keeps the session unless this is for good.

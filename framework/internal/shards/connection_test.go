@@ -97,6 +97,51 @@ func TestReconnecting(t *testing.T) {
 	}
 }
 
+func TestTheReceiverHearsWhatEventsAreWorth(t *testing.T) {
+	play(t, func(s *stage) {
+		b := s.run(0)
+		s.start().close(4000)
+		k := s.accept(gateway.OpcodeResume)
+		k.dispatch(2, "RESUMED", "{}")
+		k.close(4009)
+		s.start()
+		b.stop()
+		for i, want := range []shards.Status{
+			shards.NewSession, shards.Live, shards.Down, shards.Live, shards.Down, shards.NewSession, shards.Live, shards.Down, shards.Released,
+		} {
+			if got := receive(s.T, b.statuses); got != want {
+				s.Fatalf("status %d is %d, want %d", i, got, want)
+			}
+		}
+	})
+}
+
+func TestTheFirstShardConnectsAtOnce(t *testing.T) {
+	play(t, func(s *stage) {
+		began := time.Now()
+		s.run(2)
+		if s.start(); time.Since(began) > 0 {
+			s.Errorf("connected after %v", time.Since(began))
+		}
+	})
+}
+
+func TestAGatewayThatDropsEverySessionIsNotHammered(t *testing.T) {
+	play(t, func(s *stage) {
+		s.run(0)
+		s.start().close(4000)
+		began := time.Now()
+		for i := range 10 {
+			k := s.accept(gateway.OpcodeResume)
+			k.dispatch(2+i, "RESUMED", "{}")
+			k.close(4000)
+		}
+		if took := time.Since(began); took < 10*time.Second {
+			s.Errorf("ten connections in %v", took)
+		}
+	})
+}
+
 func TestAnsweredHeartbeatsKeepTheConnection(t *testing.T) {
 	play(t, func(s *stage) {
 		b := s.run(0)
@@ -179,7 +224,6 @@ func TestAFatalCloseEndsRunWithWhatToDo(t *testing.T) {
 func TestShutdownIsImmediateAtEveryStage(t *testing.T) {
 	for name, c := range map[string]struct{ before, after func(*stage) }{
 		"REST is down":           {before: func(s *stage) { s.restErrors = []error{status(503), status(503)} }},
-		"about to dial":          {},
 		"no allowance":           {func(s *stage) { s.advice.SessionStartLimit.Remaining = 0 }, func(s *stage) { s.wantNoConnection(time.Minute) }},
 		"gateway is down":        {func(s *stage) { s.unreachable[firstHost] = true }, func(s *stage) { s.wantNoConnection(time.Minute) }},
 		"in the handshake":       {func(s *stage) { s.mute = true }, func(s *stage) { s.wantNoConnection(2 * time.Second) }},

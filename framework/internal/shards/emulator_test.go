@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -35,7 +36,7 @@ func emulate(t *testing.T, config emulator.Config) *emulator.Discord {
 }
 
 // replicate runs a Manager with a real REST client, sockets and database.
-func replicate(t *testing.T, d *emulator.Discord, databaseURL, token string, intents gateway.Intents) *bot {
+func replicate(t *testing.T, d *emulator.Discord, databaseURL, token string, intents gateway.Intents, options ...func(*shards.Config)) *bot {
 	t.Helper()
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
 	db := dbtest.Open(t, databaseURL)
@@ -47,7 +48,11 @@ func replicate(t *testing.T, d *emulator.Discord, databaseURL, token string, int
 	must(t, err)
 	t.Cleanup(func() { client.Close(context.Background()) })
 
-	b := newBot(shards.Config{Token: token, Rest: client, Intents: intents, Cluster: replicas, Log: log})
+	config := shards.Config{Token: token, Rest: client, Intents: intents, Cluster: replicas, Log: log}
+	for _, option := range options {
+		option(&config)
+	}
+	b := newBot(config)
 	b.start(t)
 	return b
 }
@@ -62,9 +67,9 @@ func (b *bot) await(t *testing.T, prefix string) {
 				return
 			}
 		case err := <-b.result:
-			t.Fatalf("Run = %v while waiting for %s", err, prefix)
+			t.Fatalf("Run = %v while waiting for %.80s", err, prefix)
 		case <-time.After(time.Minute):
-			t.Fatalf("%s did not arrive", prefix)
+			t.Fatalf("%.80s did not arrive", prefix)
 		}
 	}
 }
@@ -80,6 +85,42 @@ func TestEventsMissedInADropAreReplayed(t *testing.T) {
 	b.await(t, "RESUMED")
 	if violations := d.Violations(); !b.Ready() || len(violations) > 0 {
 		t.Errorf("ready %v with violations %v", b.Ready(), violations)
+	}
+}
+
+// Each event must arrive without another behind it, whichever way it falls on the decompressors' windows and blocks.
+func TestCompressedEventsArriveWholeAndAtOnce(t *testing.T) {
+	for _, compression := range []gateway.CompressionType{gateway.CompressionZlibStream, gateway.CompressionZstdStream} {
+		t.Run(string(compression), func(t *testing.T) {
+			t.Parallel()
+			d := emulate(t, emulator.Config{})
+			b := replicate(t, d, dbtest.SQLite(t), d.Token(), 0, func(c *shards.Config) { c.Compression = compression })
+			b.await(t, "READY")
+			if got := d.Sessions()[0].Compression; got != string(compression) {
+				t.Fatalf("the session has compression %q", got)
+			}
+			random := rand.New(rand.NewPCG(1, 2))
+			text := make([]byte, 300_000)
+			for i := range text {
+				text[i] = 'a' + byte(random.IntN(26))
+			}
+			sizes := []int{0, 1, len(text), 1 << 17}
+			for size := 1<<15 - 60; size < 1<<15+10; size++ {
+				sizes = append(sizes, size, random.IntN(2000))
+			}
+			for i, size := range sizes {
+				if i == len(sizes)/2 {
+					d.DropGateway()
+				}
+				data := `{"text":"` + string(text[:size]) + `"}`
+				must(t, d.Dispatch(0, "SOMETHING_NEW", []byte(data)))
+				b.await(t, "SOMETHING_NEW "+data)
+			}
+			d.CloseGateway(4004)
+			if fatal, ok := errors.AsType[*shards.FatalError](<-b.result); !ok || fatal.Code != 4004 {
+				t.Errorf("the close code was lost: %v", fatal)
+			}
+		})
 	}
 }
 

@@ -14,6 +14,9 @@ import (
 // shard's key is its ID modulo max_concurrency.
 const identifyInterval = 5 * time.Second
 
+// gathering is the time that shards which start together get to join the line. The first batch waits for nobody.
+const gathering = time.Second / 4
+
 // An identifyGate lets shards start new sessions within Discord's limits: in
 // ascending batches, at the permitted rate across all replicas, and never to the
 // end of the daily allowance, which would cost the bot its token.
@@ -67,6 +70,9 @@ func (t *ticket) wait(ctx context.Context) (url string, err error) {
 	}
 	key := t.shard % advice.SessionStartLimit.MaxConcurrency
 	batch := t.shard - key
+	if batch > 0 && wait.For(ctx, gathering) != nil {
+		return "", ctx.Err()
+	}
 	for ahead := t.gate.last(batch); ahead != nil; ahead = t.gate.last(batch) {
 		select {
 		case <-ahead.gone:

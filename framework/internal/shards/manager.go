@@ -1,6 +1,6 @@
 // Package shards keeps a bot connected to Discord's gateway and hands over each
-// event as raw JSON. disgo speaks the protocol on each connection; this package
-// decides which shards to hold, when to connect and whether to resume.
+// event as raw JSON. A Manager decides which shards to hold, a shard when to
+// connect and whether to resume, and a connection speaks the protocol.
 package shards
 
 import (
@@ -40,13 +40,11 @@ type Config struct {
 	Intents gateway.Intents
 	Count   int   // shards in all; zero follows Discord's advice
 	IDs     []int // those that this process may hold; none means all
-	Cluster Cluster
-	Log     *slog.Logger // nil means slog.Default
-
-	// Deliver gets every dispatch, READY and RESUMED included, and may keep
-	// data. It runs on the shard's read loop, so it must not block, and
-	// different shards call it concurrently.
-	Deliver func(event gateway.EventType, data []byte)
+	// Compression is none, zlib-stream or zstd-stream.
+	Compression gateway.CompressionType
+	Cluster     Cluster
+	Receiver    Receiver
+	Log         *slog.Logger // nil means slog.Default
 }
 
 // A Manager runs the shards of one process.
@@ -77,7 +75,7 @@ func (m *Manager) Ready() bool { return m.readiness.ready() }
 
 // Run keeps the shards connected until ctx ends, and then returns nil. It gives
 // up only if retrying cannot help; when Discord has refused the bot, the error
-// is a [*FatalError]. Deliver is not called after Run has returned.
+// is a [*FatalError]. The Receiver is not called after Run has returned.
 func (m *Manager) Run(ctx context.Context) error {
 	if err := m.run(ctx); ctx.Err() == nil {
 		return err
@@ -157,7 +155,7 @@ func (m *Manager) runShards(ctx context.Context, count int, starting *hold) erro
 		competing := m.readiness.hold()
 		running.Go(func() {
 			fail(m.lead(ctx, fmt.Sprintf("gateway/shard/%d/%d", id, count), competing, func(ctx context.Context, offline *hold) error {
-				s := shard{Manager: m, id: id, count: count, offline: offline, log: m.cfg.Log.With("shard", id)}
+				s := shard{Manager: m, id: ID{id, count}, offline: offline, log: m.cfg.Log.With("shard", id)}
 				return s.run(ctx)
 			}))
 		})

@@ -18,7 +18,12 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
-// BenchmarkReceive times a click from a loopback socket to Deliver, sending included.
+type counter chan struct{}
+
+func (c counter) Dispatch(shards.ID, gateway.EventType, []byte) { c <- struct{}{} }
+func (c counter) ShardChanged(shards.ID, shards.Status)         {}
+
+// BenchmarkReceive times a click from a loopback socket to the Receiver, sending included.
 func BenchmarkReceive(b *testing.B) {
 	click, err := os.ReadFile("../wire/codec/testdata/click.json")
 	if err != nil {
@@ -38,14 +43,14 @@ func BenchmarkReceive(b *testing.B) {
 	}))
 	defer server.Close()
 
-	events := make(chan struct{}, 1024)
+	events := make(counter, 1024)
 	ctx, stop := context.WithCancel(b.Context())
 	manager := shards.New(shards.Config{
 		Rest: &stage{advice: discord.GatewayBot{URL: strings.Replace(server.URL, "http", "ws", 1),
 			SessionStartLimit: discord.SessionStartLimit{Remaining: 1}}},
-		Cluster: &locks{},
-		Log:     slog.New(slog.DiscardHandler),
-		Deliver: func(gateway.EventType, []byte) { events <- struct{}{} },
+		Cluster:  &locks{},
+		Log:      slog.New(slog.DiscardHandler),
+		Receiver: events,
 	})
 	go func() {
 		defer close(events)

@@ -61,7 +61,6 @@ func play(t *testing.T, script func(s *stage)) {
 		go func() { _ = server.Serve(listener(s.dialled)) }()
 		t.Cleanup(func() {
 			_ = server.Close()
-			<-time.After(2 * time.Second) // disgo tries once more after a missed heartbeat
 			if log := s.log.String(); strings.Contains(log, "secret") {
 				t.Errorf("a secret was logged:\n%s", log)
 			}
@@ -234,17 +233,24 @@ func (k *socket) closedWith() int {
 // A bot is a running Manager.
 type bot struct {
 	*shards.Manager
-	events chan string
-	result chan error
-	stop   context.CancelFunc
+	events   chan string
+	statuses chan shards.Status
+	result   chan error
+	stop     context.CancelFunc
 }
 
 func newBot(cfg shards.Config) *bot {
-	b := &bot{events: make(chan string, 100), result: make(chan error, 1)}
-	cfg.Deliver = func(event gateway.EventType, data []byte) { b.events <- string(event) + " " + string(data) }
+	b := &bot{events: make(chan string, 100), statuses: make(chan shards.Status, 100), result: make(chan error, 1)}
+	cfg.Receiver = b
 	b.Manager = shards.New(cfg)
 	return b
 }
+
+func (b *bot) Dispatch(_ shards.ID, event gateway.EventType, data []byte) {
+	b.events <- string(event) + " " + string(data)
+}
+
+func (b *bot) ShardChanged(_ shards.ID, status shards.Status) { b.statuses <- status }
 
 func (b *bot) start(t *testing.T) {
 	var ctx context.Context

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"time"
 
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/gorilla/websocket"
@@ -11,67 +12,84 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
-// resumeAttempts is how often a gateway may accept a connection and then fail
-// to resume, before the session is given up.
-const resumeAttempts = 3
+const (
+	// resumeAttempts is how often a gateway may accept a connection and then fail
+	// to resume, before the session is given up.
+	resumeAttempts = 3
+	// steadyAfter is how long a connection must last for the next to be made promptly.
+	steadyAfter = time.Second
+)
 
 // A shard is one of the bot's shards, for as long as this process holds it.
 type shard struct {
 	*Manager
-	id, count int
-	log       *slog.Logger
-	offline   *hold
+	id      ID
+	log     *slog.Logger
+	offline *hold
 
 	url     string // where the session was started
-	session session
+	session Session
 }
 
-// A session is what it takes to resume. Without an ID there is none.
-type session struct {
+// A Session is what it takes to resume. Without an ID there is none.
+type Session struct {
 	ID        string `json:"session_id"`
 	ResumeURL string `json:"resume_gateway_url"`
-	sequence  int
+	Sequence  int    `json:"-"`
 	failures  int
 }
 
 // run connects again and again, until ctx ends or Discord refuses for good.
 func (s *shard) run(ctx context.Context) error {
-	failures := 0
-	for wait.For(ctx, backoff(failures)) == nil {
-		c := &connection{shard: s}
+	defer s.cfg.Receiver.ShardChanged(s.id, Released)
+	backoff := wait.Backoff{First: 50 * time.Millisecond, Longest: time.Minute}
+	for {
+		c, began := &connection{shard: s}, time.Now()
 		err := c.run(ctx)
 		s.offline.set(true)
-		if ctx.Err() != nil {
-			break
-		}
-		if _, fatal := errors.AsType[*FatalError](err); fatal {
-			return err
-		}
-		if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
-			if fatal := fatalClose(closed.Code); fatal != nil {
-				return fatal
-			}
-			if closed.Code == gateway.CloseEventCodeInvalidSeq.Code || closed.Code == gateway.CloseEventCodeSessionTimed.Code {
-				s.session = session{}
-			}
-		}
-
 		if c.established {
-			failures, s.session.failures = 0, 0
-		} else {
-			failures++
-			if c.socket != nil {
-				s.session.failures++
-			}
+			s.cfg.Receiver.ShardChanged(s.id, Down)
 		}
-		if s.session.failures >= resumeAttempts {
-			s.session = session{}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if fatal := s.review(c, err); fatal != nil {
+			return fatal
 		}
 		level := slog.LevelWarn
 		if errors.Is(err, errReconnect) {
 			level = slog.LevelInfo // routine: Discord moves sessions every few hours
 		}
 		s.log.Log(ctx, level, "Not connected to the gateway; reconnecting", "resume", s.session.ID != "", "error", err)
+		if c.established && time.Since(began) >= steadyAfter {
+			backoff.Reset()
+		}
+		if err := backoff.Wait(ctx); err != nil {
+			return err
+		}
 	}
-	return ctx.Err()
+}
+
+// review gives up the session if a connection's end rules out resuming, and returns an error if it rules out reconnecting.
+func (s *shard) review(c *connection, end error) error {
+	if _, fatal := errors.AsType[*FatalError](end); fatal {
+		return end
+	}
+	if closed, ok := errors.AsType[*websocket.CloseError](end); ok {
+		if fatal := fatalClose(closed.Code); fatal != nil {
+			return fatal
+		}
+		if closed.Code == gateway.CloseEventCodeInvalidSeq.Code || closed.Code == gateway.CloseEventCodeSessionTimed.Code {
+			s.session = Session{}
+		}
+	}
+	if c.established {
+		s.session.failures = 0
+	} else if c.socket != nil {
+		s.session.failures++
+	}
+	if s.session.failures >= resumeAttempts {
+		s.session = Session{}
+	}
+	return nil
 }

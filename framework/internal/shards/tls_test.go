@@ -17,7 +17,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
-// The socket has two writers, disgo for heartbeats and the reader for pongs, and Discord's is encrypted.
+// The socket has two writers, one for heartbeats and one for pongs, and Discord's is encrypted.
 func TestOverTLSWithPingsAndLargeFrames(t *testing.T) {
 	t.Parallel()
 	conns := make(chan *websocket.Conn, 2)
@@ -56,7 +56,7 @@ func TestOverTLSWithPingsAndLargeFrames(t *testing.T) {
 		accepted := conn
 		t.Cleanup(func() { _ = accepted.Close() })
 		must(t, conn.SetReadDeadline(time.Now().Add(time.Minute)))
-		send(`{"t":null,"s":null,"op":10,"d":{"heartbeat_interval":600000,"_trace":["gateway"]}}`)
+		send(`{"t":null,"s":null,"op":10,"d":{"heartbeat_interval":2000000000,"_trace":["gateway"]}}`)
 		return expect(op)
 	}
 
