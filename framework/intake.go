@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
 	"github.com/buttonwood-go/buttonwood/framework/internal/reply"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 )
 
@@ -39,12 +41,15 @@ func (i intake) Queued() (interactions, events int) {
 }
 
 // Dispatch takes a gateway event. It runs on the read loop, so it only decodes and queues.
-func (i intake) Dispatch(event gateway.EventType, data []byte) {
+func (i intake) Dispatch(_ shards.ID, event gateway.EventType, data []byte) {
 	if event != gateway.EventTypeInteractionCreate {
 		i.listeners.notify(event, data)
+		if event == gateway.EventTypeGuildCreate {
+			i.listeners.noteArrival(data)
+		}
 		return
 	}
-	in, err := wire.Decode(data)
+	in, err := wire.Decode(bytes.Clone(data))
 	if err != nil {
 		i.system.services.Log.Warn("ignored an interaction", "error", err)
 		return
@@ -53,6 +58,8 @@ func (i intake) Dispatch(event gateway.EventType, data []byte) {
 		i.system.submit(x)
 	}
 }
+
+func (i intake) ShardChanged(shards.ID, shards.Status) {}
 
 // Serve takes an interaction that came over HTTP, and returns once it has been acknowledged.
 func (i intake) Serve(ctx context.Context, body []byte) ([]byte, error) {

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -109,6 +110,7 @@ func (l *listeners) notify(event gateway.EventType, data []byte) {
 	if len(listeners) == 0 {
 		return
 	}
+	data = bytes.Clone(data)
 	guild, key := subjectOf(event, data)
 	for _, listener := range listeners {
 		if !listener.whileOff && !l.switches.on(guild, listener.plugin.Name) {

@@ -42,7 +42,7 @@ type Config struct {
 	Now func() time.Time
 	Log *slog.Logger
 	// Attach, if set, replaces the gateway socket.
-	Attach Attach
+	Attach shards.Attach
 	// OwnServer says that the caller mounts Handler, so that interactions need no gateway.
 	OwnServer  bool
 	DeferAfter time.Duration
@@ -70,12 +70,12 @@ type Bot struct {
 
 // Start builds the bot, registers its commands and connects it. ctx only limits the start.
 //
-// The interactions port opens only when all that answers a request is running, and does not wait
+// The interactions port and the gateway open only when all that answers a request is running, and do not wait
 // for the sync of commands: buttons on show must work while Discord's API is slow.
 func Start(ctx context.Context, config Config) (*Bot, error) {
 	return assemble(ctx, config,
 		(*Bot).lockProcess, (*Bot).serveAdmin, opening(database.Open), (*Bot).openSweepingServices, (*Bot).wire, (*Bot).start,
-		(*Bot).serveInteractions, (*Bot).syncCommands, (*Bot).connect, (*Bot).reportHealth)
+		(*Bot).serveInteractions, (*Bot).connect, (*Bot).syncCommands, (*Bot).reportHealth)
 }
 
 // A step is one part of a start. It registers how to undo itself.

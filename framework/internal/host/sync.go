@@ -16,7 +16,6 @@ import (
 const (
 	firstSyncTimeout = 10 * time.Second
 	syncTimeout      = 5 * time.Minute
-	longestSyncPause = time.Minute
 )
 
 // syncCommands stops the start only for a bad token. Buttons that are already on show
@@ -31,7 +30,8 @@ func (b *Bot) syncCommands(ctx context.Context) error {
 	}
 	if b.worthRetrying(err) {
 		b.run(func(ctx context.Context) {
-			for pause := time.Second; wait.For(ctx, pause) == nil; pause = min(2*pause, longestSyncPause) {
+			backoff := wait.Backoff{First: time.Second, Longest: time.Minute}
+			for backoff.Wait(ctx) == nil {
 				if err := b.syncOnce(ctx, syncTimeout); ctx.Err() != nil || !b.worthRetrying(err) {
 					return
 				}

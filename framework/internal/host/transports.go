@@ -16,9 +16,6 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
-// Attach delivers gateway events in process, until detach is called.
-type Attach = func(intents gateway.Intents, deliver func(event string, data []byte)) (detach func())
-
 func (b *Bot) overHTTP() bool { return b.config.Env.InteractionsAddr != "" || b.config.OwnServer }
 
 func (b *Bot) serveInteractions(ctx context.Context) error {
@@ -40,7 +37,7 @@ func (b *Bot) connect(context.Context) error {
 	switch intents, needed := b.parts.Intake.Intents(); {
 	case b.overHTTP() && !needed:
 	case b.config.Attach != nil:
-		detach := b.config.Attach(intents, func(event string, data []byte) { b.parts.Intake.Dispatch(gateway.EventType(event), data) })
+		detach := shards.Attached(b.config.Attach, intents, b.parts.Intake)
 		b.onStop(func(context.Context) error { detach(); return nil })
 	default:
 		b.openGateway(intents)
@@ -74,7 +71,7 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 	env := b.config.Env
 	b.shards = shards.New(shards.Config{
 		Token: env.Token, Rest: b.services.Client, Intents: intents, Count: env.ShardCount, IDs: env.ShardIDs,
-		Cluster: b.services.Cluster, Log: b.config.Log, Deliver: b.parts.Intake.Dispatch,
+		Compression: env.GatewayCompression, Cluster: b.services.Cluster, Receiver: b.parts.Intake, Log: b.config.Log,
 	})
 	b.run(func(ctx context.Context) {
 		err := b.shards.Run(ctx)

@@ -17,6 +17,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/internal/cluster"
 )
 
@@ -50,8 +51,7 @@ type Parts struct {
 
 // Intake takes what the transports receive.
 type Intake interface {
-	// Dispatch takes a gateway event. It never blocks, and keeps data.
-	Dispatch(event gateway.EventType, data []byte)
+	shards.Receiver
 	// Serve takes an interaction that came over HTTP. A nil answer stands for 202.
 	Serve(ctx context.Context, body []byte) ([]byte, error)
 	// Intents returns the gateway intents to ask for, and whether any plugin needs events.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/caarlos0/env/v11"
+	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 )
 
@@ -29,6 +30,8 @@ type Env struct {
 	DevGuildID       snowflake.ID      `env:"DEV_GUILD_ID" want:"a server's numeric ID (Copy Server ID, in Discord's developer mode)"`
 	LogLevel         slog.Level        `env:"LOG_LEVEL" want:"debug, info, warn or error"`
 	SyncCommands     bool              `env:"SYNC_COMMANDS" envDefault:"true" want:"true or false"`
+
+	GatewayCompression gateway.CompressionType `env:"GATEWAY_COMPRESSION" want:"none, zlib-stream or zstd-stream"`
 
 	// Zero values below leave the choice to Discord or to the package that uses them.
 	ShardCount    int           `env:"SHARD_COUNT" want:"a whole number, 1 or more"`

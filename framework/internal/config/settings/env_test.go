@@ -80,7 +80,8 @@ func TestEnvAsPeopleWriteIt(t *testing.T) {
 	want := settings.Env{
 		Token: token, APIURL: "http://127.0.0.1:9/api/v10", DatabaseURL: `C:\new\$Bots\röle.db`,
 		InteractionsAddr: ":8080", AdminAddr: "[::1]:9090", PublicKey: bytes.Repeat([]byte{0xab}, 32),
-		DevGuildID: 42, LogLevel: slog.LevelWarn, ShardCount: 8, ShardIDs: []int{0, 1, 2, 5},
+		DevGuildID: 42, LogLevel: slog.LevelWarn, GatewayCompression: "zstd-stream",
+		ShardCount: 8, ShardIDs: []int{0, 1, 2, 5},
 		SweepInterval: 90 * time.Second, IdleLimit: 36 * time.Hour, CacheSize: 50,
 	}
 	text := `export DISCORD_TOKEN = "Bot ` + token + `"
@@ -98,6 +99,7 @@ DEV_GUILD_ID: 42
 LOG_LEVEL=Warning
 SYNC_COMMANDS=Off
 SHARD_COUNT=8
+GATEWAY_COMPRESSION=Zstd
 SHARD_IDS=5, 0-2 1
 COMPONENT_SWEEP_INTERVAL=90 S
 COMPONENT_IDLE_LIMIT=1d 12h
@@ -169,6 +171,7 @@ func TestEnvMistakesNameTheLine(t *testing.T) {
 		"DEV_GUILD_ID=1.23E+17":                   "numeric ID",
 		"LOG_LEVEL=" + secret:                     "debug, info, warn or error",
 		"SYNC_COMMANDS=maybe":                     "true or false",
+		"GATEWAY_COMPRESSION=gzip":                "none, zlib-stream or zstd-stream",
 		"SHARD_COUNT=-1":                          "1 or more",
 		"SHARD_IDS=0":                             "needs SHARD_COUNT",
 		"SHARD_IDS=0-2\nSHARD_COUNT=2":            "between 0 and 1",

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/caarlos0/env/v11"
+	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
@@ -36,12 +37,22 @@ var cleaners = map[string]func(string) (string, bool){
 }
 
 var parsers = map[reflect.Type]env.ParserFunc{
-	reflect.TypeFor[bool]():              func(s string) (any, error) { return parseBool(s) },
-	reflect.TypeFor[int]():               func(s string) (any, error) { return positive(strconv.Atoi(s)) },
-	reflect.TypeFor[time.Duration]():     func(s string) (any, error) { return positive(bind.ParseDuration(s)) },
-	reflect.TypeFor[snowflake.ID]():      func(s string) (any, error) { return positive(parseID(s)) },
-	reflect.TypeFor[[]int]():             func(s string) (any, error) { return parseShardIDs(s) },
-	reflect.TypeFor[ed25519.PublicKey](): func(s string) (any, error) { return parsePublicKey(s) },
+	reflect.TypeFor[gateway.CompressionType](): func(s string) (any, error) { return parseCompression(s) },
+	reflect.TypeFor[bool]():                    func(s string) (any, error) { return parseBool(s) },
+	reflect.TypeFor[int]():                     func(s string) (any, error) { return positive(strconv.Atoi(s)) },
+	reflect.TypeFor[time.Duration]():           func(s string) (any, error) { return positive(bind.ParseDuration(s)) },
+	reflect.TypeFor[snowflake.ID]():            func(s string) (any, error) { return positive(parseID(s)) },
+	reflect.TypeFor[[]int]():                   func(s string) (any, error) { return parseShardIDs(s) },
+	reflect.TypeFor[ed25519.PublicKey]():       func(s string) (any, error) { return parsePublicKey(s) },
+}
+
+func parseCompression(s string) (gateway.CompressionType, error) {
+	for _, compression := range []gateway.CompressionType{gateway.CompressionNone, gateway.CompressionZlibStream, gateway.CompressionZstdStream} {
+		if name := compression.String(); strings.EqualFold(s, name) || strings.EqualFold(s+"-stream", name) {
+			return compression, nil
+		}
+	}
+	return "", errValue
 }
 
 var tokenForm = regexp.MustCompile(`^(?i:Bot\s+)?([\w+/=-]+\.[\w.+/=-]+)$`)
