@@ -51,10 +51,22 @@ func (s *Store) Overdue(ctx context.Context, limit int) ([]Overdue, error) {
 
 // DueWithin reports whether the message shows an ID whose deadline has passed, or will within limit.
 // An edit of such a message may collide with the one that disables the ID's component.
+// A messageID of 0 asks after every ID.
 func (s *Store) DueWithin(ctx context.Context, messageID uint64, limit time.Duration) (bool, error) {
 	var earliest sql.NullInt64
-	err := s.earliestDeadline.QueryRowContext(ctx, int64(messageID)).Scan(&earliest)
+	var err error
+	if messageID == 0 {
+		earliest, err = s.firstDeadline(ctx, "deadline IS NOT NULL")
+	} else {
+		err = s.earliestDeadline.QueryRowContext(ctx, int64(messageID)).Scan(&earliest)
+	}
 	return earliest.Valid && earliest.Int64 <= s.config.Now().Add(limit).UnixMilli(), failed("read a message's deadlines", err)
+}
+
+func (s *Store) firstDeadline(ctx context.Context, condition string) (millis sql.NullInt64, err error) {
+	err = s.reader.QueryRowContext(ctx, fmt.Sprintf("SELECT (SELECT %s FROM component_ids WHERE %s ORDER BY %s LIMIT 1)",
+		s.dialect.deadlineMillis, condition, s.dialect.deadline)).Scan(&millis)
+	return millis, err
 }
 
 func prepareEarliestDeadline(ctx context.Context, db *sql.DB, d dialect) (*sql.Stmt, error) {

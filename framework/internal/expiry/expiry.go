@@ -4,13 +4,10 @@ package expiry
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
 
-	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"golang.org/x/sync/errgroup"
 
@@ -95,62 +92,19 @@ func (d *Disabler) disable(ctx context.Context, message componentstore.Message, 
 	ctx, cancel := context.WithTimeout(ctx, editTimeout)
 	defer cancel()
 	id := snowflake.ID(message.ID)
-	for _, name := range []string{MessageLock(id), editLock(id)} {
-		unlock, err := d.Cluster.Lock(ctx, name)
-		if err != nil {
-			return false
-		}
-		defer unlock()
+	unlock, err := d.Cluster.Lock(ctx, MessageLock(id))
+	if err != nil {
+		return false
 	}
-	ctx = restclient.Guarded(ctx, id)
+	defer unlock()
 
 	// A private message can only be reached with its interaction's token, and a public one outlives that token.
-	err := errors.ErrUnsupported
-	if message.Token != "" {
-		err = d.edit(ctx, ids, rest.GetFollowupMessage, rest.UpdateFollowupMessage, d.Client.ApplicationID(), message.Token, id)
-	}
-	if err != nil && !restclient.Transient(err) {
-		err = d.edit(ctx, ids, rest.GetMessage, rest.UpdateMessage, message.ChannelID, id)
+	if err = d.Client.Disable(ctx, message, ids); err != nil && !restclient.Transient(err) && message.Token != "" {
+		message.Token = ""
+		err = d.Client.Disable(ctx, message, ids)
 	}
 	if err != nil {
 		d.Log.Debug("components were not disabled at their deadline", "message", id, "error", err)
 	}
 	return err == nil || ctx.Err() == nil && !restclient.Transient(err)
-}
-
-// edit works on plain JSON, so that components of kinds unknown to disgo go back as they came.
-func (d *Disabler) edit(ctx context.Context, ids map[string]bool, get, patch *rest.Endpoint, params ...any) error {
-	var message struct {
-		Flags      discord.MessageFlags `json:"flags,omitempty"`
-		Components []any                `json:"components"`
-	}
-	if err := d.Client.Do(get.Compile(nil, params...), nil, &message, rest.WithCtx(ctx)); err != nil {
-		return err
-	}
-	if !disableIn(message.Components, ids) {
-		return nil
-	}
-	message.Flags &= discord.MessageFlagIsComponentsV2 | discord.MessageFlagSuppressEmbeds
-	return d.Client.Do(patch.Compile(nil, params...), message, nil, rest.WithCtx(ctx))
-}
-
-// disableIn reports whether it changed anything.
-func disableIn(node any, ids map[string]bool) (changed bool) {
-	switch node := node.(type) {
-	case []any:
-		for _, child := range node {
-			changed = disableIn(child, ids) || changed
-		}
-	case map[string]any:
-		if id, _ := node["custom_id"].(string); ids[id] && node["disabled"] != true {
-			node["disabled"], changed = true, true
-		}
-		// Discord returns a file component with a CDN address, but accepts only the attachment's name.
-		if name, ok := node["name"].(string); ok && node["file"] != nil {
-			node["file"] = map[string]any{"url": "attachment://" + name}
-		}
-		changed = disableIn(node["components"], ids) || changed
-		changed = disableIn(node["accessory"], ids) || changed
-	}
-	return changed
 }

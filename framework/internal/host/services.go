@@ -11,7 +11,6 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/internal/cluster"
@@ -91,7 +90,7 @@ func (b *Bot) openServices(ctx context.Context, sweep bool) (err error) {
 
 	s.Client, err = restclient.New(restclient.Config{
 		Token: c.Env.Token, URL: c.Env.APIURL, Log: c.Log, IDs: wiring.Gate{Store: s.Store},
-		GuardEdit:      expiry.Guard{Store: s.Store, Cluster: s.Cluster}.Edit,
+		Cluster:        s.Cluster,
 		OnUnauthorized: func() { b.fail(ErrTokenRejected) }, OnRateLimited: b.metrics.RateLimited,
 	})
 	if err != nil {

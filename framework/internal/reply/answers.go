@@ -45,6 +45,9 @@ func (s *State) HostNeedsToken() bool {
 	return host != nil && (host.Flags.Has(discord.MessageFlagEphemeral) || s.in.AppPermissions&sees == 0)
 }
 
+// ReachesHost reports whether the answer has made the interaction's token good for the message that holds the component.
+func (s *State) ReachesHost() bool { return s.current() == quiet }
+
 var deferredUpdate = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredUpdateMessage}
 
 // Conclude answers with a modal or with autocomplete choices, which nothing may precede or follow.
@@ -76,7 +79,7 @@ func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error 
 		case p == fresh:
 			response := discord.InteractionResponse{Type: discord.InteractionResponseTypeCreateMessage, Data: message}
 			return step{response, func(body *restclient.Body) error {
-				return s.record(sent{private: private}, body, s.acknowledge(ctx, body, replied))
+				return s.record(sent{private: private}, s.acknowledge(ctx, body, replied))
 			}}, nil
 		case p == closed:
 			return step{}, ErrClosed
@@ -96,7 +99,7 @@ func (s *State) fillPlaceholder(ctx context.Context, body *restclient.Body) erro
 	if err == nil {
 		s.phase = replied
 	}
-	return s.record(sent{private: s.private}, body, err)
+	return s.record(sent{private: s.private}, err)
 }
 
 // replacePlaceholder sends a reply whose visibility differs from the placeholder's. A follow-up would
@@ -118,12 +121,11 @@ func (s *State) followUp(ctx context.Context, body *restclient.Body, private boo
 		ID snowflake.ID `json:"id"`
 	}
 	err := s.do(ctx, rest.CreateFollowupMessage.Compile(nil, s.client.ApplicationID(), s.in.Token), body, &created)
-	return s.record(sent{id: created.ID, private: private}, body, err)
+	return s.record(sent{id: created.ID, private: private}, err)
 }
 
-func (s *State) record(reply sent, body *restclient.Body, err error) error {
+func (s *State) record(reply sent, err error) error {
 	if err == nil {
-		reply.shownAs = body.ShownOn
 		s.last = &reply
 	}
 	return err
@@ -142,8 +144,7 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 	if err != nil {
 		return err
 	}
-	ctx, done := s.client.Editing(ctx, host.ID) // before the state's lock, so that waiting holds up no defer
-	defer done()
+	defer s.client.Editing(ctx, host.ID)() // before the state's lock, so that waiting holds up no defer
 	return s.perform(ctx, func(p phase) (step, error) {
 		endpoint := s.endpoint(rest.UpdateFollowupMessage, 0)
 		switch p {

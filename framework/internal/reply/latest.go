@@ -1,12 +1,10 @@
 package reply
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
-	"github.com/disgoorg/snowflake/v2"
 )
 
 // latest returns the most recent reply, once Discord has it.
@@ -32,23 +30,7 @@ func (s *State) Edit(ctx context.Context, update discord.MessageUpdate) error {
 	if err != nil {
 		return err
 	}
-	body, err := s.client.Prepare(ctx, edit)
-	if err != nil {
-		return err
-	}
-	ctx, done := s.client.Editing(ctx, s.shownAs(last, 0))
-	defer done()
-	err = s.do(ctx, s.endpoint(rest.UpdateFollowupMessage, last.id), body, nil)
-	s.shownAs(last, body.ShownOn)
-	return err
-}
-
-// shownAs returns the reply's real ID, after noting one that has been learnt.
-func (s *State) shownAs(reply *sent, learnt snowflake.ID) snowflake.ID {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	reply.shownAs = cmp.Or(reply.shownAs, learnt)
-	return reply.shownAs
+	return s.do(ctx, s.endpoint(rest.UpdateFollowupMessage, last.id), edit, nil)
 }
 
 // Fetch returns the most recent reply as Discord holds it.

@@ -56,7 +56,6 @@ type State struct {
 type sent struct {
 	id      snowflake.ID
 	private bool
-	shownAs snowflake.ID // the message's real ID, known once it has had components
 }
 
 // New starts an unanswered interaction. Until SetPrivate says otherwise, a placeholder is private.
@@ -154,7 +153,7 @@ func (s *State) confirms(err error) bool {
 
 // callback sends the first answer. The caller holds the lock.
 func (s *State) callback(ctx context.Context, body *restclient.Body, next phase) error {
-	err := s.client.Respond(ctx, restclient.Interaction{ID: s.in.ID, Token: s.in.Token, GuildID: s.in.GuildID, ChannelID: s.in.ChannelID}, body)
+	err := s.client.Respond(ctx, s.place(), body)
 	switch {
 	case err == nil:
 		s.enter(next)
@@ -168,9 +167,13 @@ func (s *State) callback(ctx context.Context, body *restclient.Body, next phase)
 	return err
 }
 
-// do makes a request about the interaction's messages. Discord's answers do not say which guild those are in.
+// do makes a request about the interaction's messages.
 func (s *State) do(ctx context.Context, endpoint *rest.CompiledEndpoint, body, response any) error {
-	return s.client.Do(endpoint, body, response, rest.WithCtx(restclient.InGuild(ctx, s.in.GuildID)))
+	return s.client.DoFor(s.place(), endpoint, body, response, rest.WithCtx(ctx))
+}
+
+func (s *State) place() restclient.Interaction {
+	return restclient.Interaction{ID: s.in.ID, Token: s.in.Token, GuildID: s.in.GuildID, ChannelID: s.in.ChannelID, Host: s.in.Message}
 }
 
 func (s *State) enter(next phase) {

@@ -8,7 +8,6 @@ import (
 	"net/url"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/limits"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
@@ -22,10 +21,9 @@ type Body struct {
 	ContentType string
 	// CustomIDs are those of every component, and of a modal itself.
 	CustomIDs []string
-	// ShownOn is the message that shows them, once the body has been sent.
-	ShownOn snowflake.ID
 
 	message        bool // it creates or edits one
+	edits          bool
 	features       features
 	enforcesNonce  bool
 	setsComponents bool
@@ -60,6 +58,7 @@ func (c *Client) prepare(ctx context.Context, value any, act action) (*Body, err
 	}
 	body, err := messageBody(value, act)
 	if err != nil {
+		c.giveUp(value)
 		return nil, err
 	}
 	if len(body.CustomIDs) > 0 && c.config.IDs != nil {
@@ -202,6 +201,7 @@ func (d *draft) finish() (*Body, error) {
 	body := &Body{Bytes: d.json, ContentType: contentTypeJSON, CustomIDs: customIDs, message: d.isMessage()}
 	if p := d.content; body.message {
 		body.enforcesNonce = p.EnforceNonce && p.Nonce != nil && p.Nonce != ""
+		body.edits = d.kind == messageEdit
 		body.setsComponents = p.Components != nil
 		body.addsFiles = len(d.uploads) > 0 && p.Attachments == nil
 		body.features = hasEmbeds.when(len(p.Embeds) > 0) | hasFiles.when(len(d.uploads) > 0) |

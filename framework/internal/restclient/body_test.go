@@ -45,8 +45,11 @@ const (
 
 // typedWays can carry files.
 var typedWays = []way{
-	{"channel", func(t *testing.T, h *harness, m discord.MessageCreate) error {
-		return only(h.api.CreateMessage(5, m, rest.WithCtx(restclient.InGuild(t.Context(), 3))))
+	{"channel", func(_ *testing.T, h *harness, m discord.MessageCreate) error {
+		return only(h.api.CreateMessage(5, m))
+	}, aMessage, inChannel},
+	{"for an interaction", func(_ *testing.T, h *harness, m discord.MessageCreate) error {
+		return h.DoFor(click, rest.CreateMessage.Compile(nil, 5), m, nil)
 	}, aMessage, "3/5/77"},
 	{"channel edit", func(_ *testing.T, h *harness, m discord.MessageCreate) error {
 		return only(h.api.UpdateMessage(5, 77, asEdit(m)))

@@ -21,9 +21,9 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient/ratelimit"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+	"github.com/buttonwood-go/buttonwood/internal/cluster"
 )
 
 const (
@@ -38,22 +38,12 @@ type Config struct {
 	URL string
 	Log *slog.Logger
 	IDs IDs
-	// GuardEdit is called before a message is edited, and what it returns afterwards.
-	GuardEdit func(ctx context.Context, message snowflake.ID) (done func())
+	// Cluster has edits take turns with [Client.Disable]. It needs IDs.
+	Cluster *cluster.Cluster
 	// OnRateLimited is called for each 429 with "user", "shared" or "global".
 	OnRateLimited func(scope string)
 	// OnUnauthorized is called once, when Discord first rejects the bot's token. It must not block.
 	OnUnauthorized func()
-}
-
-// IDs is the part of the component store that sending needs.
-type IDs interface {
-	// Commit is called before a body with custom IDs is sent. An error stops the send.
-	Commit(ctx context.Context, customIDs ...string) error
-	// Bind is called once Discord has returned the message that shows the IDs.
-	Bind(message componentstore.Message, customIDs ...string)
-	// RevokeMessages is called once Discord has deleted the messages.
-	RevokeMessages(ctx context.Context, messageIDs ...uint64) (int, error)
 }
 
 // Client sends requests to Discord. It is safe for concurrent use.
@@ -180,18 +170,9 @@ func (c *Client) end() {
 	}
 }
 
-type (
-	bulkKey  struct{}
-	guildKey struct{}
-)
+type bulkKey struct{}
 
 // Bulk marks the requests made with the returned context as traffic that yields to all else.
 func Bulk(ctx context.Context) context.Context {
 	return context.WithValue(ctx, bulkKey{}, true)
-}
-
-// InGuild names the guild of the messages sent with the returned context.
-// Discord's replies leave it out, and IDs bound without it outlive the guild.
-func InGuild(ctx context.Context, guildID snowflake.ID) context.Context {
-	return context.WithValue(ctx, guildKey{}, guildID)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
@@ -18,8 +19,14 @@ import (
 // rqBody is whatever disgo's client takes, raw JSON, or a prepared [*Body].
 // Discord's refusals are [*rest.Error] values.
 func (c *Client) Do(endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ...rest.RequestOpt) error {
+	return c.DoFor(Interaction{}, endpoint, rqBody, rsBody, opts...)
+}
+
+// DoFor is [Client.Do] for a request about an interaction's messages. Discord's replies
+// tell neither their guild, which their IDs would then outlive, nor the age of the token.
+func (c *Client) DoFor(interaction Interaction, endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ...rest.RequestOpt) error {
 	method := endpoint.Endpoint.Method
-	call := call{route: c.routeOf(endpoint), name: endpoint.Endpoint.Route}
+	call := call{route: c.routeOf(endpoint), name: endpoint.Endpoint.Route, place: interaction}
 	address, err := url.Parse(c.base.String() + mendedPath(endpoint))
 	if err != nil {
 		return fmt.Errorf("%s %s: a parameter is not valid in a URL", method, c.redact(call.name, call.route))
@@ -51,10 +58,8 @@ func (c *Client) Do(endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ..
 		return ctx.Err()
 	}
 
-	if call.route.action == editMessage {
-		_, prepared := rqBody.(*Body)
-		_, done := c.Editing(ctx, c.edited(ctx, &call, prepared))
-		defer done()
+	if _, prepared := rqBody.(*Body); call.route.action == editMessage && !prepared {
+		defer c.Editing(ctx, c.edited(ctx, &call))()
 	}
 	reply, err := c.sendTracked(ctx, &call)
 	if err != nil || rsBody == nil || len(reply) == 0 {
@@ -74,6 +79,8 @@ func newOptions[Options any, Opt ~func(*Options)]([]Opt) *Options { return new(O
 type Interaction struct {
 	ID, GuildID, ChannelID snowflake.ID
 	Token                  string
+	// Host is the message that holds the component, if one was used.
+	Host *wire.Message
 }
 
 // Respond sends an interaction's callback, which [Client.Prepare] made from a

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/disgoorg/disgo/rest"
 
@@ -123,6 +124,8 @@ func (h *harness) RevokeMessages(_ context.Context, ids ...uint64) (int, error) 
 	h.note("revoke %d", ids)
 	return len(ids), nil
 }
+
+func (*harness) DueWithin(context.Context, uint64, time.Duration) (bool, error) { return false, nil }
 
 func (h *harness) note(format string, args ...any) {
 	h.mu.Lock()

@@ -41,6 +41,8 @@ type call struct {
 	checks  []rest.Check
 	limits  *ratelimit.Request // nil for a callback, which shares a limit with nothing
 	place   Interaction
+	// doubtful says that an attempt has failed in a way that leaves open whether it took effect.
+	doubtful bool
 }
 
 // errLanded says that a retry found the work done by an attempt whose answer was lost.
@@ -68,6 +70,9 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 		} else {
 			c.limiter.Observe(outcome)
 		}
+
+		status := StatusOf(err)
+		call.doubtful = call.doubtful || err != nil && (status == 0 || status >= http.StatusInternalServerError)
 
 		var pause time.Duration
 		switch {

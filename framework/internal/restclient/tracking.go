@@ -17,6 +17,17 @@ import (
 // revokeTimeout bounds the clean-up after a deletion, which outlives its caller's context.
 const revokeTimeout = 5 * time.Second
 
+// IDs is the part of the component store that sending needs.
+type IDs interface {
+	Commit(ctx context.Context, customIDs ...string) error
+	Bind(message componentstore.Message, customIDs ...string)
+	RevokeMessages(ctx context.Context, messageIDs ...uint64) (int, error)
+	DueWithin(ctx context.Context, messageID uint64, limit time.Duration) (bool, error)
+}
+
+// giveUp is called with a message that could not be prepared.
+func (c *Client) giveUp(any) {}
+
 // shown reads a message from any reply that holds one.
 type shown struct {
 	ID        snowflake.ID `json:"id"`
@@ -82,10 +93,8 @@ func (c *Client) bind(ctx context.Context, call *call, reply []byte) {
 		c.config.Log.DebugContext(ctx, "Discord returned no message to bind IDs to", "error", err)
 		return
 	}
-	call.body.ShownOn = message.ID
-	named, _ := ctx.Value(guildKey{}).(snowflake.ID)
 	bound := componentstore.Message{
-		GuildID:   uint64(cmp.Or(message.GuildID, outer.GuildID, call.place.GuildID, named)),
+		GuildID:   uint64(cmp.Or(message.GuildID, outer.GuildID, call.place.GuildID)),
 		ChannelID: uint64(cmp.Or(message.ChannelID, call.place.ChannelID)),
 		ID:        uint64(message.ID),
 	}
@@ -101,13 +110,13 @@ func (c *Client) lostReply(ctx context.Context, call *call) []byte {
 		return nil
 	}
 	var original json.RawMessage
-	if !call.body.message || c.getOriginal(ctx, call, &original) != nil || len(original) == 0 {
+	if !call.body.message || c.getMessage(ctx, call, &original) != nil || len(original) == 0 {
 		return []byte(`{}`)
 	}
 	return []byte(`{"resource":{"message":` + string(original) + `}}`)
 }
 
-func (c *Client) getOriginal(ctx context.Context, call *call, message any) error {
+func (c *Client) getMessage(ctx context.Context, call *call, message any) error {
 	return c.Do(rest.GetInteractionResponse.Compile(nil, c.applicationID, call.route.token), nil, message, rest.WithCtx(ctx))
 }
 
