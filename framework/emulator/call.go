@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxRequestSize = 25 << 20
-	maxFileSize    = 10 << 20
+	defaultFileLimit  = 20 << 20  // for each file
+	maxMessageRequest = 25 << 20  // for Create Message alone
+	maxRequestSize    = 501 << 20 // the largest file that anyone may send, and its message
 )
 
 // call is a REST request being served.
@@ -42,7 +43,7 @@ func (c *call) readBody(contentType string, body io.Reader) bool {
 	mediaType, params, _ := mime.ParseMediaType(contentType) // a broken one is refused below
 	switch {
 	case len(data) == 0:
-	case len(data) > maxRequestSize:
+	case len(data) > maxRequestSize || len(data) > maxMessageRequest && c.log.Route == RouteCreateMessage:
 		c.bodyErr = errTooLarge
 	case mediaType == "application/json":
 		c.log.Body = bytes.Clone(bytes.TrimSpace(data))
@@ -71,8 +72,6 @@ func (c *call) readParts(parts *multipart.Reader) error {
 			c.log.Body = bytes.TrimSpace(data)
 		case part.FileName() == "":
 			return uncovered("form fields other than payload_json and files")
-		case len(data) > maxFileSize:
-			return errTooLarge
 		default:
 			key := strings.TrimSuffix(strings.TrimPrefix(part.FormName(), "files["), "]")
 			c.uploads = append(c.uploads, upload{File{Name: part.FileName(), Data: data}, key})
@@ -166,9 +165,17 @@ func (d *Discord) channelFor(c *call, needed Permissions) (*channel, error) {
 	return nil, errMissingPermissions
 }
 
+// historyFor is channelFor for the routes that reach its messages.
+func (d *Discord) historyFor(c *call, needed Permissions) (*channel, error) {
+	if ch := d.channels[c.id("channel")]; ch != nil && !d.reads(ch, d.bot.ID) {
+		return nil, errMissingAccess
+	}
+	return d.channelFor(c, needed)
+}
+
 // messageFor is the message in the path. Private messages do not exist for channel routes.
 func (d *Discord) messageFor(c *call, needed Permissions) (*message, error) {
-	ch, err := d.channelFor(c, needed)
+	ch, err := d.historyFor(c, needed)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ type channel struct {
 	Channel
 	guild         *guild // nil for direct messages
 	creator       ID
+	members       idSet // of a thread
 	lastMessageID ID
 	public        idSet
 	private       map[ID]*idSet // by the user who can see them
@@ -69,7 +70,7 @@ func (d *Discord) SetOverwrite(channelID ID, overwrite Overwrite) error {
 	return d.changeChannel(channelID, func(ch *channel) { d.setOverwrite(ch, overwrite) })
 }
 
-// DeleteChannel deletes a guild's channel with its threads. As on Discord, its messages fire no events.
+// DeleteChannel deletes a guild's channel with its threads. As on Discord, neither they nor its messages fire events.
 func (d *Discord) DeleteChannel(id ID) error { return d.changeChannel(id, d.deleteChannel) }
 
 func (d *Discord) changeChannel(id ID, change func(*channel)) error {
@@ -88,9 +89,9 @@ func (ch *channel) holdsMessages() bool { return ch.Type != ChannelCategory && c
 func (d *Discord) fitsParent(g *guild, spec Channel) bool {
 	parent := d.channels[spec.ParentID]
 	if parent == nil || parent.guild != g {
-		return spec.ParentID == 0 && spec.Type != ChannelThread
+		return spec.ParentID == 0 && !spec.Type.IsThread()
 	}
-	if spec.Type == ChannelThread {
+	if spec.Type.IsThread() {
 		return parent.Type == ChannelText || parent.Type == ChannelForum
 	}
 	return parent.Type == ChannelCategory && spec.Type != ChannelCategory
@@ -133,22 +134,26 @@ func (d *Discord) deleteChannel(ch *channel) {
 		child := d.channels[id]
 		switch {
 		case child == nil || child.ParentID != ch.ID:
-		case child.Type == ChannelThread:
-			d.deleteChannel(child)
+		case child.Type.IsThread():
+			d.forgetChannel(child)
 		default:
 			child.ParentID = 0
 			d.channelEvent(child, "UPDATE")
 		}
 	}
+	d.forgetChannel(ch)
+	d.channelEvent(ch, "DELETE")
+}
+
+func (d *Discord) forgetChannel(ch *channel) {
 	d.forgetChannelMessages(ch)
 	delete(d.channels, ch.ID)
 	ch.guild.channels.remove(ch.ID)
-	d.channelEvent(ch, "DELETE")
 }
 
 func (d *Discord) channelEvent(ch *channel, verb string) {
 	name := "CHANNEL_"
-	if ch.Type == ChannelThread {
+	if ch.Type.IsThread() {
 		name = "THREAD_"
 	}
 	d.guildEvent(ch.guild, IntentGuilds, name+verb, d.wireChannel(ch))

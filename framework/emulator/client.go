@@ -15,6 +15,9 @@ type Client struct {
 	UserID, ChannelID ID
 	// Locale is the user's language. The default is en-US.
 	Locale string
+	// UploadLimit is the size of the largest file that the user, and the bot in answer to them, may attach.
+	// The default is 20 MiB, which Nitro and boosts raise to as much as 500.
+	UploadLimit int
 	// Tweak, if set, alters each interaction's payload before it is delivered, to send what no real app would.
 	// Numbers are json.Number. It runs under the emulator's lock and must not call the emulator.
 	Tweak func(payload map[string]any)
@@ -53,10 +56,16 @@ func act[T any](c Client, do func(*actor) (T, error)) (result T, err error) {
 		return result, fmt.Errorf("%q is not one of Discord's locales", c.Locale)
 	}
 	a := &actor{Client: c, user: user, channel: ch, permissions: d.permissionsIn(ch, user.ID)}
-	if a.permissions == 0 {
+	if !d.reads(ch, user.ID) {
 		return result, fmt.Errorf("%s cannot see the channel %s", user.Username, cmp.Or(ch.Name, ch.ID.String()))
 	}
 	return do(a)
+}
+
+// do is act for what has no result.
+func (c Client) do(action func(*actor) error) error {
+	_, err := act(c, func(a *actor) (struct{}, error) { return struct{}{}, action(a) })
+	return err
 }
 
 func (a *actor) message(id ID) (*message, error) {
@@ -70,9 +79,9 @@ func (a *actor) message(id ID) (*message, error) {
 // Post writes a message.
 func (c Client) Post(content string, files ...File) (Message, error) {
 	return act(c, func(a *actor) (Message, error) {
-		body := messageBody{Content: optional[string]{true, content}}
+		body := messageBody{Content: optional[string]{true, content}, fileLimit: a.UploadLimit}
 		for _, file := range files {
-			if err := checkFile(file, nil); err != nil {
+			if err := a.checkFile(file, nil); err != nil {
 				return Message{}, err
 			}
 			body.uploads = append(body.uploads, upload{File: file})
@@ -144,7 +153,7 @@ func (a *actor) begin(kind InteractionType, name string, messageID ID) *Interact
 	i := &Interaction{
 		Origin:  Origin{ID: id, Type: kind, Name: name, User: a.user},
 		GuildID: a.channel.GuildID, ChannelID: a.channel.ID, MessageID: messageID,
-		d: a.d, token: newToken(id), done: make(chan struct{}),
+		d: a.d, token: newToken(id), done: make(chan struct{}), fileLimit: cmp.Or(a.UploadLimit, defaultFileLimit),
 		// In the bot's direct messages the installing guild is "0".
 		metadata: metadata{ID: id, Type: kind, User: a.user.wire(), Owners: object{"0": a.channel.GuildID.String()}},
 	}
@@ -162,7 +171,7 @@ func (a *actor) send(i *Interaction, data any) (*Interaction, error) {
 		"id": i.ID, "application_id": d.bot.ID, "type": i.Type, "token": i.token, "version": 1, "data": data,
 		"channel_id": a.channel.ID, "channel": a.wireChannel(a.channel), "locale": cmp.Or(a.Locale, defaultLocale),
 		"app_permissions": d.permissionsIn(a.channel, d.bot.ID), "authorizing_integration_owners": i.metadata.Owners,
-		"entitlements": []object{}, "entitlement_sku_ids": []ID{}, "attachment_size_limit": maxFileSize,
+		"entitlements": []object{}, "entitlement_sku_ids": []ID{}, "attachment_size_limit": i.fileLimit,
 	}
 	if g := a.channel.guild; g == nil {
 		payload["context"], payload["user"] = inBotDM, a.user.wire()

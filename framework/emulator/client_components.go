@@ -22,21 +22,15 @@ func (c Client) Click(messageID ID, customID string) (*Interaction, error) {
 	})
 }
 
-// Select submits a select menu with exactly these values: those of options, or IDs in decimal.
+// Select submits a select menu with exactly these values: those of options, or IDs in decimal. If they are the
+// user's last pick and the menu still shows it, the error is [ErrSamePick].
 func (c Client) Select(messageID ID, customID string, values ...string) (*Interaction, error) {
 	return act(c, func(a *actor) (*Interaction, error) {
-		menu, err := a.control(messageID, customID)
+		menu, err := a.menu(messageID, customID)
 		if err != nil {
 			return nil, err
 		}
-		if !menu.Type.IsSelect() {
-			return nil, fmt.Errorf("%q is a button, not a select menu", customID)
-		}
-		chosen, err := a.choose(menu, several(values))
-		if err != nil {
-			return nil, fmt.Errorf("select menu %q: %w", customID, err)
-		}
-		return a.use(messageID, menu, object{"values": chosen})
+		return a.submitMenu(messageID, menu, values)
 	})
 }
 
@@ -89,6 +83,14 @@ func (a *actor) control(messageID ID, customID string) (Component, error) {
 		return c, fmt.Errorf("%s is timed out", a.user.Username)
 	}
 	return c, nil
+}
+
+func (a *actor) menu(messageID ID, customID string) (Component, error) {
+	menu, err := a.control(messageID, customID)
+	if err == nil && !menu.Type.IsSelect() {
+		err = fmt.Errorf("%q is a button, not a select menu", customID)
+	}
+	return menu, err
 }
 
 func (a *actor) use(messageID ID, c Component, data object) (*Interaction, error) {
@@ -169,14 +171,18 @@ func (c *Component) preset() any {
 	case Checkbox:
 		return c.Default
 	default:
-		values := mapped(c.DefaultValues, func(v DefaultValue) string { return v.ID.String() })
-		for _, o := range c.Options {
-			if o.Default {
-				values = append(values, o.Value)
-			}
-		}
-		return values
+		return c.defaults()
 	}
+}
+
+func (c *Component) defaults() []string {
+	values := mapped(c.DefaultValues, func(v DefaultValue) string { return v.ID.String() })
+	for _, o := range c.Options {
+		if o.Default {
+			values = append(values, o.Value)
+		}
+	}
+	return values
 }
 
 func (a *actor) enter(c Component, given any, out object) (err error) {

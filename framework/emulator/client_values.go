@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"cmp"
 	"fmt"
 	"mime"
 	"path"
@@ -114,7 +115,7 @@ func (a *actor) upload(value any, fileTypes []string) (ID, error) {
 	if !ok {
 		return 0, fmt.Errorf("it takes a File, not a %T", value)
 	}
-	if err := checkFile(file, fileTypes); err != nil {
+	if err := a.checkFile(file, fileTypes); err != nil {
 		return 0, err
 	}
 	attachment := a.d.storeFile(file)
@@ -123,7 +124,8 @@ func (a *actor) upload(value any, fileTypes []string) (ID, error) {
 }
 
 // checkFile takes types that are extensions, such as ".pdf", or the groups image, video and audio.
-func checkFile(file File, types []string) error {
+func (a *actor) checkFile(file File, types []string) error {
+	limit := cmp.Or(a.UploadLimit, defaultFileLimit)
 	extension := strings.ToLower(path.Ext(file.Name))
 	fits := func(t string) bool {
 		return strings.EqualFold(t, extension) || strings.HasPrefix(mime.TypeByExtension(extension), t+"/")
@@ -131,8 +133,8 @@ func checkFile(file File, types []string) error {
 	switch {
 	case file.Name == "":
 		return fmt.Errorf("the file has no name")
-	case len(file.Data) > maxFileSize:
-		return fmt.Errorf("%s is larger than 10 MiB", file.Name)
+	case len(file.Data) > limit:
+		return fmt.Errorf("%s is larger than %d MiB", file.Name, limit>>20)
 	case len(types) > 0 && !slices.ContainsFunc(types, fits):
 		return fmt.Errorf("%s is not of the types %v", file.Name, types)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Which components may sit where.
@@ -176,6 +177,7 @@ func (l *layout) input(path string, c *Component) {
 		l.number(path+".min_length", valueOr(c.MinLength, 0), 0, min(4000, valueOr(c.MaxLength, 4000)))
 		l.number(path+".max_length", valueOr(c.MaxLength, 1), 1, 4000)
 		l.text(path+".value", c.Value, 0, 4000)
+		l.require(c.Style != 1 || !strings.ContainsAny(c.Value, "\r\n"), path+".value", "COMPONENT_VALIDATION_FAILED", "A short text input cannot hold a line break.")
 		l.text(path+".placeholder", c.Placeholder, 0, 100)
 	case RadioGroup:
 		l.options(path, c, 2, 10)

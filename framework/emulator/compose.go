@@ -20,7 +20,8 @@ type messageBody struct {
 	EnforceNonce    bool                      `json:"enforce_nonce"`
 	Reference       *messageReference         `json:"message_reference"`
 
-	uploads []upload
+	uploads   []upload
+	fileLimit int // zero: the default
 }
 
 type attachmentRef struct {
@@ -39,6 +40,9 @@ type messageReference struct {
 
 func (c *call) messageBody() (messageBody, error) {
 	body := messageBody{uploads: c.uploads}
+	if c.interaction != nil {
+		body.fileLimit = c.interaction.fileLimit
+	}
 	err := c.decode(&body)
 	return body, err
 }
@@ -47,6 +51,9 @@ func (b *messageBody) flags() MessageFlags { return valueOr(b.Flags, 0) }
 
 // compose applies a body to a message, or leaves the message as it was and says what is wrong.
 func (d *Discord) compose(m *message, body messageBody) error {
+	if slices.ContainsFunc(body.uploads, func(u upload) bool { return len(u.Data) > cmp.Or(body.fileLimit, defaultFileLimit) }) {
+		return errTooLarge
+	}
 	next := m.Message
 	body.Content.assign(&next.Content)
 	if body.Flags != nil {
@@ -83,9 +90,11 @@ func (d *Discord) compose(m *message, body messageBody) error {
 }
 
 func (d *Discord) edit(m *message, body messageBody) error {
+	before := m.Components
 	if err := d.compose(m, body); err != nil {
 		return err
 	}
+	m.resetPicks(before)
 	if !m.Loading() {
 		m.Edited = d.Now()
 	}
@@ -173,6 +182,12 @@ func checkEmbeds(f *form, embeds []Embed, resolve func(string, *Media)) {
 		}
 		if e.Thumbnail.URL != "" {
 			resolve(path+".thumbnail", &e.Thumbnail)
+		}
+		for field, address := range map[string]*string{".author.icon": &e.Author.IconURL, ".footer.icon": &e.Footer.IconURL} {
+			if icon := (Media{URL: *address}); icon.URL != "" {
+				resolve(path+field, &icon)
+				*address = icon.URL
+			}
 		}
 		shown := e.Title + e.Description + e.Author.Name + e.Footer.Text + e.Image.URL + e.Thumbnail.URL
 		f.present(shown != "" || len(e.Fields) > 0, path+".description")

@@ -53,5 +53,5 @@ func TestDisgoReadsEveryEvent(t *testing.T) {
 	for decode() != gateway.EventTypeGuildDelete {
 		count++
 	}
-	f.equal(count, 21)
+	f.equal(count, 20)
 }

@@ -53,12 +53,13 @@ type Interaction struct {
 	// Sent is when delivery began, in real time.
 	Sent time.Time
 
-	d        *Discord
-	token    string
-	payload  []byte
-	metadata metadata
-	focused  OptionType
-	done     chan struct{}
+	d         *Discord
+	token     string
+	payload   []byte
+	metadata  metadata
+	focused   OptionType
+	fileLimit int
+	done      chan struct{}
 
 	// The rest is guarded by the emulator's lock.
 	deadline   *time.Timer

@@ -170,7 +170,7 @@ func TestForgedAndRepeatedInteractions(t *testing.T) {
 
 	f.client.Tweak = func(payload map[string]any) { payload["channel"] = map[string]any{"type": 99} }
 	f.ping()
-	f.heard(events, "INTERACTION_CREATE", "channel.type", 99, "attachment_size_limit", 10<<20)
+	f.heard(events, "INTERACTION_CREATE", "channel.type", 99, "attachment_size_limit", 20<<20)
 	f.ok(f.Dispatch(0, "NEW_THING", []byte(`{"a":1}`)))
 	f.heard(events, "NEW_THING", "a", 1)
 	f.refused(f.Dispatch(0, "BROKEN", []byte("{")), "not JSON")

@@ -61,3 +61,14 @@ func (d *Discord) ping(m *message, allowed *allowedMentions) {
 	m.MentionEveryone = loud && slices.Contains(allowed.Parse, "everyone") &&
 		(strings.Contains(text, "@everyone") || strings.Contains(text, "@here"))
 }
+
+func (d *Discord) notify(m *message) {
+	for _, user := range m.Mentions {
+		if d.sees(user.ID, m) {
+			m.Notified.Users = append(m.Notified.Users, user.ID)
+		}
+	}
+	if !m.Private() {
+		m.Notified.Roles, m.Notified.Everyone = append([]ID(nil), m.MentionRoles...), m.MentionEveryone
+	}
+}

@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 )
@@ -30,17 +31,27 @@ type Message struct {
 	Attachments []Attachment `json:"attachments"`
 	Reactions   []Reaction   `json:"reactions,omitempty"`
 	Flags       MessageFlags `json:"flags"`
-	// Mentions, MentionRoles and MentionEveryone are who was really pinged, given allowed_mentions
-	// and the author's permissions.
-	Mentions        []User    `json:"mentions"`
-	MentionRoles    []ID      `json:"mention_roles"`
-	MentionEveryone bool      `json:"mention_everyone"`
-	Timestamp       time.Time `json:"timestamp"`
-	Edited          time.Time `json:"edited_timestamp,omitzero"`
+	// Mentions, MentionRoles and MentionEveryone are whom the text mentions now, given allowed_mentions
+	// and the author's permissions. An edit changes them, but notifies nobody.
+	Mentions        []User `json:"mentions"`
+	MentionRoles    []ID   `json:"mention_roles"`
+	MentionEveryone bool   `json:"mention_everyone"`
+	// Notified is who was pinged, which happens only as a message is created. Filling the placeholder of
+	// a deferred answer is an edit. With [FlagSilent] they get a badge and no sound.
+	Notified  Notified  `json:"notified,omitzero"`
+	Timestamp time.Time `json:"timestamp"`
+	Edited    time.Time `json:"edited_timestamp,omitzero"`
 	// ReplyTo is the message that this one answers.
 	ReplyTo ID `json:"reply_to,omitempty"`
 	// Origin is set on a message that answers an interaction.
 	Origin *Origin `json:"origin,omitempty"`
+}
+
+// Notified is who a message pinged. Users who cannot see it are left out.
+type Notified struct {
+	Users    []ID `json:"users,omitempty"`
+	Roles    []ID `json:"roles,omitempty"`
+	Everyone bool `json:"everyone,omitempty"`
 }
 
 // Origin is the interaction that a message answers.
@@ -58,8 +69,10 @@ func (m Message) Private() bool { return m.Flags&FlagEphemeral != 0 }
 // Loading reports whether the message is still the "thinking" placeholder of a deferred answer.
 func (m Message) Loading() bool { return m.Flags&FlagLoading != 0 }
 
-// Pings reports whether the message pinged anyone.
-func (m Message) Pings() bool { return m.MentionEveryone || len(m.Mentions)+len(m.MentionRoles) > 0 }
+// Pings reports whether the message notified anyone.
+func (m Message) Pings() bool {
+	return m.Notified.Everyone || len(m.Notified.Users)+len(m.Notified.Roles) > 0
+}
 
 // Text is the content and the text displays, a line each. Embeds are not part of it.
 func (m Message) Text() string {
@@ -166,12 +179,19 @@ type wireMessage struct {
 	Metadata        *metadata       `json:"interaction_metadata,omitempty"`
 }
 
+// embedded reports whether an embed shows a file, which Discord then leaves out of the attachments.
+func (m *message) embedded(a Attachment) bool {
+	return slices.ContainsFunc(m.Embeds, func(e Embed) bool {
+		return slices.Contains([]string{e.Image.URL, e.Thumbnail.URL, e.Author.IconURL, e.Footer.IconURL}, a.URL)
+	})
+}
+
 // wire is the message as the bot gets it over REST.
 func (m *message) wire(bot ID) wireMessage {
 	const reply, slashReply, contextMenuReply = 19, 20, 23
 	out := wireMessage{
 		ID: m.ID, ChannelID: m.ChannelID, Author: m.Author.wire(), Content: m.Content, Flags: m.Flags,
-		Embeds: m.Embeds, Components: m.Components, Attachments: m.Attachments,
+		Embeds: m.Embeds, Components: m.Components, Attachments: without(m.Attachments, m.embedded),
 		Reactions: mapped(m.reactions, func(r *reaction) object { return r.wire(bot) }),
 		Mentions:  mapped(m.Mentions, User.wire), MentionRoles: m.MentionRoles, MentionEveryone: m.MentionEveryone,
 		Timestamp: timestamp(m.Timestamp), Edited: timestamp(m.Edited), Metadata: m.metadata,

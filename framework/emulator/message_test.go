@@ -125,7 +125,7 @@ func TestFiles(t *testing.T) {
 	path := "/messages/" + f.upload("POST", "/messages", `{}`, "a.txt", nil).ok().at("id")
 	f.upload("PATCH", path, `{}`, "b.txt", nil).ok("attachments.#", 2)
 	f.upload("PATCH", path, `{"attachments":[{"id":0,"description":"alt"}]}`, "c.txt", nil).ok("attachments.#", 1, "attachments.0.description", "alt")
-	f.upload("POST", "/messages", `{}`, "big", make([]byte, 10<<20+1)).fails(413, 40005)
+	f.upload("POST", "/messages", `{}`, "big", make([]byte, 20<<20+1)).fails(413, 40005)
 	f.violated(emulator.InvalidBody, "too large")
 }
 

@@ -12,6 +12,7 @@ type message struct {
 	channel   *channel
 	reactions []*reaction
 	metadata  *metadata
+	picks     map[menuUse]pick
 }
 
 type messageStore struct {
@@ -50,7 +51,7 @@ func (d *Discord) MessagesBefore(viewer, channelID, before ID, limit int) []Mess
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	ch := d.channels[channelID]
-	if ch == nil || limit <= 0 || viewer != 0 && d.permissionsIn(ch, viewer) == 0 {
+	if ch == nil || limit <= 0 || viewer != 0 && !d.reads(ch, viewer) {
 		return nil
 	}
 	ids := ch.public.before(before, limit)
@@ -78,7 +79,7 @@ func (d *Discord) DeleteMessages(ids ...ID) error {
 }
 
 func (d *Discord) sees(user ID, m *message) bool {
-	return d.permissionsIn(m.channel, user) != 0 && (!m.Private() || m.Origin.User.ID == user)
+	return d.reads(m.channel, user) && (!m.Private() || m.Origin.User.ID == user)
 }
 
 func (m *message) snapshot(viewer ID) Message {
@@ -117,6 +118,7 @@ func (d *Discord) publish(m *message, nonce json.RawMessage) {
 	m.Timestamp = m.ID.Time()
 	d.messages[m.ID] = m
 	m.timeline().add(m.ID)
+	d.notify(m)
 	retained := &d.recentPrivate
 	if !m.Private() {
 		retained, m.channel.lastMessageID = &d.recentPublic, m.ID
@@ -134,6 +136,7 @@ func (d *Discord) publish(m *message, nonce json.RawMessage) {
 func (d *Discord) messageEvent(m *message, name string, nonce json.RawMessage) {
 	d.messageChanged(m, MessageChanged)
 	if m.Private() {
+		d.privateEvent(name, func() any { return m.wire(d.bot.ID) })
 		return
 	}
 	d.channelActivity(m.channel, IntentMessages, name, func(intents Intents) any {
@@ -145,6 +148,11 @@ func (d *Discord) messageEvent(m *message, name string, nonce json.RawMessage) {
 		}
 		return out
 	})
+}
+
+// privateEvent tells the bot of a private message as Discord does: like a direct message, with no guild or member.
+func (d *Discord) privateEvent(name string, payload func() any) {
+	d.dispatch(event{name: name, intent: IntentDMMessages, payload: func(Intents) []byte { return encode(payload()) }})
 }
 
 // wireReadable leaves out what the bot may not read without the message content intent.
@@ -164,7 +172,9 @@ func (d *Discord) deleteMessages(doomed ...*message) {
 	var public []ID
 	for _, m := range doomed {
 		d.forget(m)
-		if !m.Private() {
+		if m.Private() {
+			d.privateEvent("MESSAGE_DELETE", func() any { return object{"id": m.ID, "channel_id": m.ChannelID} })
+		} else {
 			public = append(public, m.ID)
 		}
 	}

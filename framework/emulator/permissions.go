@@ -15,29 +15,40 @@ const (
 	AddReactions           Permissions = 1 << 6
 	ViewChannel            Permissions = 1 << 10
 	SendMessages           Permissions = 1 << 11
+	SendTTSMessages        Permissions = 1 << 12
 	ManageMessages         Permissions = 1 << 13
 	EmbedLinks             Permissions = 1 << 14
 	AttachFiles            Permissions = 1 << 15
 	ReadMessageHistory     Permissions = 1 << 16
 	MentionEveryone        Permissions = 1 << 17
 	UseExternalEmojis      Permissions = 1 << 18
+	Connect                Permissions = 1 << 20
 	ManageNicknames        Permissions = 1 << 27
 	ManageRoles            Permissions = 1 << 28
+	ManageWebhooks         Permissions = 1 << 29
 	UseApplicationCommands Permissions = 1 << 31
+	ManageThreads          Permissions = 1 << 34
 	CreatePublicThreads    Permissions = 1 << 35
+	CreatePrivateThreads   Permissions = 1 << 36
+	UseExternalStickers    Permissions = 1 << 37
 	SendMessagesInThreads  Permissions = 1 << 38
 	ModerateMembers        Permissions = 1 << 40
+	SetVoiceChannelStatus  Permissions = 1 << 48
+	SendPolls              Permissions = 1 << 49
+	PinMessages            Permissions = 1 << 51
+	BypassSlowmode         Permissions = 1 << 52
 
 	// EveryonePermissions is what @everyone has in a new guild.
-	EveryonePermissions = ViewChannel | SendMessages | EmbedLinks | AttachFiles | ReadMessageHistory | AddReactions |
-		UseExternalEmojis | UseApplicationCommands | CreatePublicThreads | SendMessagesInThreads
+	EveryonePermissions = chatPermissions | CreatePublicThreads | CreatePrivateThreads | SendMessagesInThreads |
+		Connect | RequestToSpeak | UseSoundboard | ChangeNickname | CreateInstantInvite
 	// BotPermissions is what the bot's own role has when the bot joins a guild.
 	BotPermissions = EveryonePermissions | KickMembers | BanMembers | ManageChannels | ManageMessages |
-		MentionEveryone | ManageNicknames | ManageRoles | ModerateMembers
+		MentionEveryone | ManageNicknames | ManageRoles | ModerateMembers | ManageWebhooks | ManageThreads | PinMessages
 
-	sendTTSMessages Permissions = 1 << 12
-	allPermissions  Permissions = 1<<53 - 1
-	dmPermissions               = EveryonePermissions&^(CreatePublicThreads|SendMessagesInThreads) | MentionEveryone
+	chatPermissions = ViewChannel | SendMessages | EmbedLinks | AttachFiles | ReadMessageHistory | AddReactions |
+		UseExternalEmojis | UseExternalStickers | UseApplicationCommands | SendPolls
+	allPermissions Permissions = 1<<53 - 1
+	dmPermissions              = chatPermissions | MentionEveryone | PinMessages
 )
 
 // Has reports whether p holds every bit of wanted.
@@ -89,7 +100,7 @@ func (d *Discord) permissionsIn(ch *channel, user ID) Permissions {
 		return p
 	}
 	overwrites := ch.Overwrites
-	if ch.Type == ChannelThread {
+	if ch.Type.IsThread() {
 		overwrites = d.channels[ch.ParentID].Overwrites
 	}
 	var layers [3]Overwrite // @everyone, the member's roles pooled, the member
@@ -107,20 +118,29 @@ func (d *Discord) permissionsIn(ch *channel, user ID) Permissions {
 	for _, layer := range layers {
 		p = p&^layer.Deny | layer.Allow&^Administrator
 	}
+	if ch.Type.IsVoice() && !p.Has(Connect) {
+		p &= ViewChannel
+	}
 	if member.TimedOutUntil.After(d.Now()) {
 		p &= ViewChannel | ReadMessageHistory
 	}
-	if !p.Has(ViewChannel) {
+	if !p.Has(ViewChannel) || ch.Type == ChannelPrivateThread && !p.Has(ManageThreads) && !ch.members.has(user) {
 		return 0
 	}
 	if !p.Has(ch.sendPermission()) {
-		p &^= MentionEveryone | sendTTSMessages | AttachFiles | EmbedLinks
+		p &^= MentionEveryone | SendTTSMessages | AttachFiles | EmbedLinks
 	}
 	return p
 }
 
+// reads reports whether a user gets at a channel's messages. Seeing a voice channel is not enough for that.
+func (d *Discord) reads(ch *channel, user ID) bool {
+	held := d.permissionsIn(ch, user)
+	return held != 0 && (!ch.Type.IsVoice() || held.Has(Connect))
+}
+
 func (ch *channel) sendPermission() Permissions {
-	if ch.Type == ChannelThread {
+	if ch.Type.IsThread() {
 		return SendMessagesInThreads
 	}
 	return SendMessages

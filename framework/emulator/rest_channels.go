@@ -54,7 +54,7 @@ func (d *Discord) listChannels(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.wireChannels(g, false), nil
+	return without(d.wireChannels(g, false), func(ch object) bool { return d.permissionsIn(d.channels[ch["id"].(ID)], d.bot.ID) == 0 }), nil
 }
 
 func (d *Discord) postChannel(c *call) (any, error) {

@@ -98,7 +98,7 @@ func (i *Interaction) perform(outcome *Outcome, data []byte, uploads []upload) e
 		i.original = i.MessageID
 		return nil
 	default:
-		body := messageBody{uploads: uploads}
+		body := messageBody{uploads: uploads, fileLimit: i.fileLimit}
 		if err := decode(data, &body); err != nil {
 			return err
 		}
@@ -166,6 +166,7 @@ func (d *Discord) webhookFor(c *call) (*Interaction, error) {
 	case i.outcome.Err != nil || i.Type == AutocompleteInteraction:
 		return nil, errUnknownWebhook
 	}
+	c.interaction = i
 	return i, nil
 }
 

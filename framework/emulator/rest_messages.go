@@ -20,7 +20,7 @@ func (d *Discord) readable(m *message) wireMessage {
 }
 
 func (d *Discord) listMessages(c *call) (any, error) {
-	ch, err := d.channelFor(c, 0)
+	ch, err := d.historyFor(c, 0)
 	if err != nil {
 		return nil, err
 	}

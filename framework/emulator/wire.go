@@ -33,7 +33,7 @@ func (d *Discord) wireChannel(ch *channel) object {
 		return out
 	}
 	out["guild_id"], out["name"], out["parent_id"], out["rate_limit_per_user"] = ch.GuildID, ch.Name, ch.ParentID, 0
-	if ch.Type == ChannelThread {
+	if ch.Type.IsThread() {
 		out["owner_id"], out["member_count"] = cmp.Or(ch.creator, ch.guild.ownerID), 1
 		out["message_count"], out["total_message_sent"] = len(ch.public), len(ch.public)
 		out["thread_metadata"] = object{"archived": ch.Archived, "archive_timestamp": timestamp(ch.ID.Time()), "auto_archive_duration": 1440, "locked": false}
@@ -54,7 +54,7 @@ func (d *Discord) wireChannel(ch *channel) object {
 func (d *Discord) wireChannels(g *guild, threads bool) []object {
 	out := []object{}
 	for _, id := range g.channels {
-		if ch := d.channels[id]; (ch.Type == ChannelThread) == threads && !ch.Archived {
+		if ch := d.channels[id]; ch.Type.IsThread() == threads && !ch.Archived {
 			out = append(out, d.wireChannel(ch))
 		}
 	}
