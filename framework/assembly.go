@@ -98,3 +98,7 @@ func (a *assembly) Settle(ctx context.Context) error {
 	}
 	return err
 }
+
+func (a *assembly) NextDue(after time.Time) time.Time { return a.background.nextDue(after) }
+
+func (a *assembly) SetSkipping(skipping bool) { a.background.skipping.Store(skipping) }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
@@ -21,12 +23,17 @@ type Background struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 
-	mu     sync.Mutex
-	settle []func(context.Context) error
+	skipping atomic.Bool
+
+	mu              sync.Mutex
+	started         bool
+	onStart, settle []func(context.Context) error
+	// workers tells, by name, when each has more to do.
+	workers map[string]func() time.Time
 }
 
 func newBackground(services wiring.Services, report reporter, activity *workers.Activity) *Background {
-	b := &Background{services: services, report: report, activity: activity}
+	b := &Background{services: services, report: report, activity: activity, workers: map[string]func() time.Time{}}
 	b.ctx, b.cancel = context.WithCancel(context.Background())
 	return b
 }
@@ -46,7 +53,7 @@ func (b *Background) Go(name string, task func(ctx context.Context) error) {
 }
 
 // Serve is like Go for a loop that lasts until its context ends, which bottest therefore does not wait for.
-// Call it from an fx start hook. It reports false if the bot is already stopping.
+// Call it from a start hook. It reports false if the bot is already stopping.
 func (b *Background) Serve(name string, loop func(ctx context.Context) error) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -64,7 +71,64 @@ func (b *Background) run(name string, work func(context.Context) error) {
 	}
 }
 
-// OnSettle registers how to do, at once, whatever a loop has due by the [Clock]. bottest and the playground
+// OnStart registers a function that is called once every plugin's fx start hooks have returned, and so may set going
+// what calls into other plugins. Its error stops the start. If the bot has started already, it is run as by [Background.Go].
+func (b *Background) OnStart(start func(ctx context.Context) error) {
+	b.mu.Lock()
+	started := b.started
+	if !started {
+		b.onStart = append(b.onStart, start)
+	}
+	b.mu.Unlock()
+	if started {
+		b.Go("late start", start)
+	}
+}
+
+func (b *Background) start(ctx context.Context) (err error) {
+	for i := 0; ; i++ {
+		b.mu.Lock()
+		hooks := b.onStart // a hook may register another
+		b.started = i == len(hooks)
+		b.mu.Unlock()
+		if i == len(hooks) || err != nil {
+			return err
+		}
+		err = hooks[i](ctx)
+	}
+}
+
+func (b *Background) enlist(name string, next func() time.Time) (free bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	_, taken := b.workers[name]
+	b.workers[name] = next
+	return !taken
+}
+
+// nextDue returns the first time to come at which a worker has foretold work, or the zero time.
+func (b *Background) nextDue(after time.Time) (first time.Time) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, foretold := range b.workers {
+		if next := foretold(); next.After(after) && (first.IsZero() || next.Before(first)) {
+			first = next
+		}
+	}
+	return first
+}
+
+// Skipping reports whether a skip in time has stopped on its way and will go on. Work that repeats can then
+// wait for the end, so as to run only once. In a deployed bot it is always false.
+func (b *Background) Skipping() bool { return b.skipping.Load() }
+
+// stir makes a settling bot go round again.
+func (b *Background) stir() {
+	b.activity.Begin()
+	b.activity.End()
+}
+
+// OnSettle registers how to do, at once, whatever a loop of your own has due by the [Clock]. bottest and the playground
 // call it after each action and each skip in time; a deployed bot never does.
 func (b *Background) OnSettle(doWhatIsDue func(ctx context.Context) error) {
 	b.mu.Lock()

@@ -106,19 +106,8 @@ func (a *assembly) pluginOptions() fx.Option {
 		}
 		options = append(options, fx.Module("plugin "+plugin.Name, module...))
 	}
-	return fx.Options(append(options, fx.Invoke(func() error { return a.register(built) }, appendLastHooks))...)
-}
-
-// lastHooks start what calls into the plugins, as package jobs does, and so must follow the plugins' own hooks.
-type lastHooks struct {
-	fx.In
-	Hooks []fx.Hook `group:"framework.lastHooks"`
-}
-
-func appendLastHooks(lifecycle fx.Lifecycle, last lastHooks) {
-	for _, hook := range last.Hooks {
-		lifecycle.Append(hook)
-	}
+	startLast := func(lifecycle fx.Lifecycle) { lifecycle.Append(fx.StartHook(a.background.start)) }
+	return fx.Options(append(options, fx.Invoke(func() error { return a.register(built) }, startLast))...)
 }
 
 func (a *assembly) register(commands [][]reflect.Value) error {

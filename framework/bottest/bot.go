@@ -194,18 +194,14 @@ func (b *Bot) Restart(plugins ...framework.Plugin) {
 	b.Start(plugins...)
 }
 
-// Skip moves the clock of both the bot and Discord forward, and has the bot do all that fell due:
-// deadlines, jobs and the sweep of idle IDs.
+// Skip moves the clock of both the bot and Discord forward. It stops at each deadline and job on its way, up to 500,
+// and at the end runs the routines that fell due and sweeps idle IDs.
 func (b *Bot) Skip(by time.Duration) {
 	b.t.Helper()
 	b.Settle()
-	b.Discord.Skip(by)
-	b.Settle()
-	for _, replica := range b.running() {
-		_, err := replica.Store().Sweep(context.Background())
-		b.must(err, "sweep")
-	}
-	b.Settle()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	b.must(host.Skip(ctx, by, b.Discord.Skip, b.running()...), "skip")
 }
 
 // Inject makes Discord's REST API go wrong; see [emulator.Fault].
@@ -230,11 +226,7 @@ func (b *Bot) Settle() {
 	for _, interaction := range unsettled {
 		<-interaction.Done() // over HTTP, only this shows that the bot has it
 	}
-	// One replica's work can give another some, so with several it takes a second round.
-	replicas := b.running()
-	for _, replica := range append(replicas, replicas[:len(replicas)-1]...) {
-		b.must(replica.Settle(ctx), "wait for the bot to settle")
-	}
+	b.must(host.Settle(ctx, b.running()...), "wait for the bot to settle")
 }
 
 func (b *Bot) running() []*host.Bot {

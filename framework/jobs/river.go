@@ -13,7 +13,6 @@ import (
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
 	"github.com/uptrace/bun"
-	"go.uber.org/fx"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/internal/database"
@@ -21,25 +20,19 @@ import (
 
 const migrationTimeout = 5 * time.Minute
 
-// provided starts the runner last, so that an overdue job cannot run before its plugin's start hooks.
-type provided struct {
-	fx.Out
-	Queue *Queue
-	Start fx.Hook `group:"framework.lastHooks"`
-}
-
 // newQueue migrates at once and not at the start, because copying a database builds the bot without starting it.
-func newQueue(db *bun.DB, log *slog.Logger, clock framework.Clock, cluster framework.Cluster, background *framework.Background) (provided, error) {
+func newQueue(db *bun.DB, log *slog.Logger, clock framework.Clock, cluster framework.Cluster, background *framework.Background) (*Queue, error) {
 	config := river.Config{Logger: slog.New(warnings{log.Handler()}), Test: river.TestConfig{Time: riverClock{clock}}}
 	if err := migrate(db, cluster, config.Logger); err != nil {
-		return provided{}, fmt.Errorf("create the tables for jobs: %w", err)
+		return nil, fmt.Errorf("create the tables for jobs: %w", err)
 	}
 	client, err := river.NewClient(driverFor(db), &config)
 	if err != nil {
-		return provided{}, err
+		return nil, err
 	}
 	q := &Queue{db: db, clock: clock, client: client, work: &declarations{byKind: map[string]declaration{}}}
-	return provided{Queue: q, Start: fx.StartHook(func() error { return startRunner(q, config, cluster, background) })}, nil
+	background.OnStart(func(context.Context) error { return startRunner(q, config, cluster, background) })
+	return q, nil
 }
 
 func driverFor(db *bun.DB) riverdriver.Driver[*sql.Tx] {

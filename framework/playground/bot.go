@@ -100,8 +100,8 @@ func (b *bot) stop(ctx context.Context) error {
 	return running.Stop(ctx)
 }
 
-// catchUp calls skip, then does all that has fallen due. It returns how many IDs were evicted.
-func (b *bot) catchUp(ctx context.Context, skip func()) (uint64, error) {
+// skip moves the clock, and does all that falls due on the way. It returns how many IDs were evicted.
+func (b *bot) skip(ctx context.Context, by time.Duration, move func(time.Duration)) (uint64, error) {
 	b.turn.Lock()
 	defer b.turn.Unlock()
 	running := b.state.Load().running
@@ -112,18 +112,8 @@ func (b *bot) catchUp(ctx context.Context, skip func()) (uint64, error) {
 	defer cancel()
 	store := running.Store()
 	before := store.Stats().Evictions
-	if err := store.Flush(ctx); err != nil {
-		return 0, err
-	}
-	skip()
-	_, err := store.Sweep(ctx)
-	if err == nil {
-		err = running.Settle(ctx)
-	}
-	if err != nil {
-		return 0, fmt.Errorf("the clock moved, but the bot has not caught up: %w", err)
-	}
-	return store.Stats().Evictions - before, nil
+	err := host.Skip(ctx, by, move, running)
+	return store.Stats().Evictions - before, err
 }
 
 func (b *bot) close(ctx context.Context) error {

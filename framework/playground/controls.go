@@ -39,15 +39,17 @@ func (s *server) skip(ctx context.Context, r skipRequest) (result skipped, err e
 		return result, fmt.Errorf("the clock moves only forward, by at most %d years in all", mostSkipped/hoursPerYear)
 	}
 	defer s.changes.refresh()
-	moveClock := func() {
-		s.discord.Skip(time.Duration(r.Hours) * time.Hour)
-		s.skippedHours.Add(r.Hours)
+	by, moved := time.Duration(r.Hours)*time.Hour, time.Duration(0)
+	move := func(step time.Duration) {
+		s.discord.Skip(step)
+		moved += step
 	}
 	if s.bot == nil {
-		moveClock()
-		return result, nil
+		move(by)
+	} else {
+		result.Evicted, err = s.bot.skip(ctx, by, move)
 	}
-	result.Evicted, err = s.bot.catchUp(ctx, moveClock)
+	s.skippedHours.Add(int64(moved / time.Hour))
 	return result, err
 }
 

@@ -76,6 +76,11 @@ type Work interface {
 	Stop(ctx context.Context) error
 	// Settle does all that is due, and returns when nothing is running.
 	Settle(ctx context.Context) error
+	// NextDue returns the first time after the given one at which background work falls due, as of the last Settle.
+	// It is zero if there is none.
+	NextDue(after time.Time) time.Time
+	// SetSkipping says whether a skip in time is on its way.
+	SetSkipping(skipping bool)
 }
 
 // assemble is package framework's constructor. That package imports this one, so its Plugin cannot be named here.
