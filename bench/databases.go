@@ -54,6 +54,6 @@ func execute(ctx context.Context, url, statement string) error {
 	if err != nil {
 		return err
 	}
-	_, err = db.ExecContext(database.Patient(ctx), statement)
+	_, err = db.ExecContext(ctx, statement)
 	return errors.Join(err, db.Close())
 }

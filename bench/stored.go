@@ -100,7 +100,7 @@ func (s *seeded) coldClicks(parity uint64) func(context.Context, *loopback.Disco
 func (s *seeded) open(ctx context.Context) (_ string, err error) {
 	if s.url == "" {
 		if s.url, err = s.empty(ctx); err == nil {
-			err = s.seed(database.Patient(ctx))
+			err = s.seed(ctx)
 		}
 	}
 	return s.url, err

@@ -38,7 +38,6 @@ func Apply(ctx context.Context, db *bun.DB, sets ...Set) error {
 	if err != nil || len(steps) == 0 {
 		return err
 	}
-	ctx = database.Patient(ctx)
 	return exclusively(ctx, db, func(tx bun.Tx) error {
 		steps, err := pendingSteps(ctx, tx, sets) // another process may have been first
 		if err != nil {

@@ -80,7 +80,7 @@ func newPeers(ctx context.Context, db *bun.DB, log *slog.Logger) (_ *peers, err 
 	if version < 14 { // idle_session_timeout
 		return nil, fmt.Errorf("the server is PostgreSQL %d; upgrade it to 14 or later", version)
 	}
-	if p.direct, err = database.NewDirect(ctx, db); err != nil {
+	if p.direct, err = database.NewDirect(db); err != nil {
 		return nil, err
 	}
 	p.channel = fmt.Sprintf("buttonwood_%x", uint64(hash(p.scope)))

@@ -11,35 +11,45 @@ import (
 
 // Open connects to a postgres:// URL, or opens (and if need be creates) the SQLite file at a path.
 // Its errors say what to do and never hold a password.
-func Open(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, creates) }
+func Open(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, Creates) }
 
 // OpenExisting is Open for a tool: a SQLite file that is not there is [ErrNoFile], and opening changes nothing.
-func OpenExisting(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, writes) }
+func OpenExisting(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, Writes) }
 
 // OpenReadOnly is OpenExisting with every write refused by the database.
-func OpenReadOnly(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, reads) }
+func OpenReadOnly(ctx context.Context, url string) (*bun.DB, error) { return open(ctx, url, Reads) }
 
 // ErrNoFile means that there is nothing at the path of a SQLite database.
 var ErrNoFile = errors.New("there is no database")
 
-// access is the most that the opener of a database does.
-type access int
+// Access is the most that the opener of a database does.
+type Access int
 
+// The kinds of access of [OpenReadOnly], [OpenExisting] and [Open].
 const (
-	reads access = iota
-	writes
-	creates
+	Reads Access = iota
+	Writes
+	Creates
 )
 
-func open(ctx context.Context, url string, may access) (*bun.DB, error) {
+func open(ctx context.Context, url string, may Access) (*bun.DB, error) {
+	pools, err := openPools(ctx, url, may, DefaultConnections-reservedConnections)
+	if err != nil {
+		return nil, err
+	}
+	return pools[0].DB, nil
+}
+
+// openPools opens a pool of each size. The first is preferred when there is a shortage.
+func openPools(ctx context.Context, url string, may Access, sizes ...int) ([]*pool, error) {
 	where, err := locate(url)
 	if err != nil {
 		return nil, err
 	}
 	if where.postgres != "" {
-		return openPostgres(ctx, where.postgres, may)
+		return openPostgres(ctx, where.postgres, may, sizes)
 	}
-	return openSQLite(ctx, where.file, may)
+	return openSQLite(ctx, where.file, may, sizes)
 }
 
 // IsPostgresURL reports whether Open would take url for PostgreSQL.

@@ -9,7 +9,7 @@ import (
 	"net"
 	"strings"
 
-	"github.com/uptrace/bun/driver/pgdriver"
+	"github.com/jackc/pgx/v5/pgconn"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -47,7 +47,7 @@ func cutShort(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, 
 // ErrUnavailable makes an error that wraps it count as Unavailable.
 var ErrUnavailable = errors.New("the database is unavailable")
 
-var transientErrors = []error{ErrUnavailable, context.DeadlineExceeded, driver.ErrBadConn, sql.ErrConnDone}
+var transientErrors = []error{ErrUnavailable, context.DeadlineExceeded, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed}
 
 // transientStates are prefixes of SQLSTATE codes.
 var transientStates = []string{
@@ -62,6 +62,12 @@ var transientStates = []string{
 	"58",    // I/O error
 }
 
+// diskFull reports whether a write found no room. SQLite tells of a quota or a limit on file size only as a failed write.
+func diskFull(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (failure.Code() == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_WRITE) || postgresState(err) == "53100"
+}
+
 // sqliteCode returns the primary result code of err, or 0.
 func sqliteCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
@@ -72,6 +78,8 @@ func sqliteCode(err error) int {
 
 // postgresState returns the SQLSTATE of err, or "".
 func postgresState(err error) string {
-	failure, _ := errors.AsType[pgdriver.Error](err)
-	return failure.Field('C')
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
 }

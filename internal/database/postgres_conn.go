@@ -3,226 +3,187 @@ package database
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 	"fmt"
-	"net"
+	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/uptrace/bun/driver/pgdriver"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
-const (
-	// A connection that was idle for longer than trustIdle is pinged before use.
-	trustIdle   = time.Second
-	pingTimeout = 2 * time.Second
-)
+// trustIdle is how long a connection may have been idle, or how long ago another was lost, for it to be used unchecked.
+const trustIdle = time.Second
 
-type patientKey struct{}
-
-// Patient marks statements that may rightly keep PostgreSQL silent for long, such as building an index.
-// Only ctx then limits them.
-func Patient(ctx context.Context) context.Context { return context.WithValue(ctx, patientKey{}, true) }
-
-// socket remembers a failure. pgdriver forgets those of prepared statements and would reuse the connection,
-// handing one caller's late reply to the next.
-type socket struct {
-	net.Conn
-	losses  *atomic.Int64
-	broken  atomic.Bool
-	patient bool
+// postgresConnector is pgx's connector with a queue for when the server is out of connections.
+type postgresConnector struct {
+	server *postgresServer
+	pgx    driver.Connector
+	loans  activity
+	// Callers that found no room at the server wait for a connection on handover.
+	waiting  atomic.Int32
+	handover chan *postgresConn
 }
 
-func (s *socket) Read(b []byte) (int, error)  { return s.note(s.Conn.Read(b)) }
-func (s *socket) Write(b []byte) (int, error) { return s.note(s.Conn.Write(b)) }
+func newPostgresConnector(server *postgresServer, p *pool) *postgresConnector {
+	config := server.config.Copy()
+	staysOpen := config.OnPgError
+	config.OnPgError = func(conn *pgconn.PgConn, failure *pgconn.PgError) bool {
+		if diskFull(failure) {
+			p.disk.failures.note()
+		}
+		if !staysOpen(conn, failure) {
+			server.losses.note()
+			return false
+		}
+		return true
+	}
+	suspect := func(_ context.Context, conn stdlib.ShouldPingParams) bool {
+		return conn.IdleDuration > trustIdle || server.losses.within(trustIdle)
+	}
+	return &postgresConnector{server: server, pgx: stdlib.GetConnector(*config, stdlib.OptionShouldPing(suspect)), handover: make(chan *postgresConn)}
+}
 
-func (s *socket) note(n int, err error) (int, error) {
+func (c *postgresConnector) Driver() driver.Driver { return c.server }
+
+func (c *postgresConnector) stalled() bool { return !c.loans.within(stallAfter) }
+
+func (c *postgresConnector) starved() bool { return c.waiting.Load() > 0 && c.stalled() }
+
+func (c *postgresConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.connectOrQueue(ctx)
 	if err != nil {
-		s.abandon()
+		return nil, err
 	}
-	return n, err
+	conn.connector = c
+	c.loans.note()
+	return conn, nil
 }
 
-func (s *socket) abandon() {
-	if !s.broken.Swap(true) {
-		s.losses.Add(1)
-		_ = s.Close()
+func (c *postgresConnector) connectOrQueue(ctx context.Context) (*postgresConn, error) {
+	dial := func() (*postgresConn, error) { return c.dial(ctx) }
+	if c.waiting.Load() == 0 {
+		if conn, err := dial(); !outOfConnections(err) {
+			return conn, err
+		}
 	}
+	c.waiting.Add(1)
+	defer c.waiting.Add(-1)
+	return awaitRoom(ctx, c.server, c.handover, dial)
 }
 
-func (s *socket) SetReadDeadline(deadline time.Time) error {
-	if s.patient {
-		deadline = time.Time{}
+func (c *postgresConnector) dial(ctx context.Context) (*postgresConn, error) {
+	opened, err := c.pgx.Connect(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return s.Conn.SetReadDeadline(deadline)
+	conn := opened.(*stdlib.Conn)
+	backend, err := c.server.prepare(ctx, conn.Conn().PgConn(), "")
+	if err != nil {
+		HangUp(conn.Conn().PgConn())
+		return nil, err
+	}
+	conn.Conn().TypeMap().RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
+	socket := socketOf(conn.Conn().PgConn())
+	socket.watch(backend)
+	return &postgresConn{Conn: conn, socket: socket}, nil
 }
 
-// watch breaks the socket if ctx ends before stop is called: pgdriver heeds a deadline, but not a cancellation.
-func (s *socket) watch(ctx context.Context) (stop func()) {
-	s.patient = ctx.Value(patientKey{}) != nil
-	if ctx.Done() == nil {
-		return func() {}
-	}
-	stopped := context.AfterFunc(ctx, s.abandon)
-	return func() {
-		if !stopped() {
-			s.abandon() // now, not when the connection is in other hands
+func outOfConnections(err error) bool { return postgresState(err) == "53300" }
+
+// awaitRoom waits until a connection is handed over, or dial is no longer told that the server is full.
+func awaitRoom[C any](ctx context.Context, s *postgresServer, handover <-chan C, dial func() (C, error)) (none C, _ error) {
+	pauses := wait.Backoff{First: 50 * time.Millisecond, Longest: time.Second}
+	for {
+		select {
+		case conn := <-handover:
+			return conn, nil
+		case <-ctx.Done():
+			return none, fmt.Errorf("%w (%w)", errServerFull, ctx.Err())
+		case <-time.After(pauses.Next()):
+		}
+		s.closeIdle()
+		if conn, err := dial(); err == nil || !outOfConnections(err) && ctx.Err() == nil {
+			return conn, err
 		}
 	}
 }
 
-// explain reports a failure that ctx caused as ctx's, and marks one that a lost connection caused.
-func (s *socket) explain(ctx context.Context, err error) error {
-	if err == nil || postgresState(err) != "" {
-		return err
+// closeIdle makes room at the server. The first pool keeps one connection, so that the others cannot take them all.
+func (s *postgresServer) closeIdle() {
+	for i, p := range s.pools {
+		if i == 0 {
+			p.trimIdle(1)
+		} else {
+			p.trimIdle(0)
+		}
 	}
-	if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
-		return context.DeadlineExceeded
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if s.broken.Load() {
-		return fmt.Errorf("%w: %w", ErrUnavailable, err)
-	}
-	return err
 }
 
-// guarded runs one exchange with the server under ctx.
-func guarded[T any](ctx context.Context, s *socket, exchange func() (T, error)) (result T, err error) {
-	if s.broken.Load() {
-		return result, driver.ErrBadConn
-	}
-	if err := ctx.Err(); err != nil {
-		return result, err
-	}
-	defer s.watch(ctx)()
-	result, err = exchange()
-	return result, s.explain(ctx, err)
-}
-
-// guardedRows is guarded for a reply that is read piece by piece.
-func guardedRows(ctx context.Context, s *socket, query func() (driver.Rows, error)) (driver.Rows, error) {
-	rows, err := guarded(ctx, s, query)
-	if err != nil {
-		return nil, err
-	}
-	return &postgresRows{Rows: rows, ctx: ctx, socket: s, stop: s.watch(ctx)}, nil
-}
-
-type postgresRows struct {
-	driver.Rows
-	ctx    context.Context
-	socket *socket
-	stop   func()
-}
-
-func (r *postgresRows) Next(values []driver.Value) error {
-	err := r.Rows.Next(values)
-	if r.socket.broken.Load() {
-		return r.socket.explain(r.ctx, err)
-	}
-	return err
-}
-
-func (r *postgresRows) Close() error {
-	defer r.stop()
-	return r.socket.explain(r.ctx, r.Rows.Close())
-}
-
-// postgresConn is a pgdriver connection that ends its calls with their context, and is not reused once it may be dead.
+// postgresConn is pgx's connection. It goes to a caller who waits for the server to have room, if there is one.
 type postgresConn struct {
-	*pgdriver.Conn
+	*stdlib.Conn
 	connector *postgresConnector
 	socket    *socket
-	idleSince time.Time
-	losses    int64 // the connector's count when this connection was last known to work
+	wanted    bool // it left its pool in working order
 }
 
+// heirs are the pools that may take over this connection: its own, and those preferred to it.
+func (c *postgresConn) heirs() []*pool {
+	pools := c.connector.server.pools
+	return pools[:1+slices.IndexFunc(pools, func(p *pool) bool { return p.postgres == c.connector })]
+}
+
+// IsValid is called when the connection goes back to its pool, which closes it on false.
 func (c *postgresConn) IsValid() bool {
-	c.idleSince = time.Now()
-	return !c.socket.broken.Load() && c.Conn.IsValid()
+	if conn := c.Conn.Conn().PgConn(); conn.IsClosed() || conn.TxStatus() != 'I' {
+		return false
+	}
+	c.wanted = slices.ContainsFunc(c.heirs(), func(p *pool) bool { return p.postgres.waiting.Load() > 0 })
+	return !c.wanted
 }
 
-// ResetSession finds a connection that died while idle, so that a restart of the server costs no later statement.
-func (c *postgresConn) ResetSession(ctx context.Context) error {
-	losses := c.socket.losses.Load()
-	if losses == c.losses && time.Since(c.idleSince) < trustIdle {
-		return nil
+func (c *postgresConn) Close() error {
+	if c.wanted {
+		c.wanted = false
+		for _, p := range c.heirs() {
+			select {
+			case p.postgres.handover <- c:
+				return nil
+			default:
+			}
+		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
-	defer cancel()
-	if c.Ping(ctx) != nil {
-		return driver.ErrBadConn
-	}
-	c.losses = losses
+	_ = c.Conn.Close() // a farewell that does not arrive is no failure
 	return nil
 }
 
-func (c *postgresConn) Ping(ctx context.Context) error {
-	_, err := c.ExecContext(ctx, "SELECT 1", nil)
-	return err
+func (c *postgresConn) ResetSession(ctx context.Context) error {
+	c.connector.loans.note()
+	return c.Conn.ResetSession(ctx)
 }
 
 func (c *postgresConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	return guarded(ctx, c.socket, func() (driver.Result, error) { return c.Conn.ExecContext(ctx, query, args) })
+	before := c.socket.sent.Load()
+	result, err := c.Conn.ExecContext(ctx, query, args)
+	return result, c.neverTwice(err, before)
 }
 
 func (c *postgresConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	return guardedRows(ctx, c.socket, func() (driver.Rows, error) { return c.Conn.QueryContext(ctx, query, args) })
+	before := c.socket.sent.Load()
+	rows, err := c.Conn.QueryContext(ctx, query, args)
+	return rows, c.neverTwice(err, before)
 }
 
-func (c *postgresConn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
-	statement, err := guarded(ctx, c.socket, func() (driver.Stmt, error) { return c.Conn.PrepareContext(ctx, query) })
-	if err != nil {
-		return nil, err
+// neverTwice keeps database/sql from repeating a statement that may have been committed. pgx reports a connection
+// that breaks while it awaits the answer as driver.ErrBadConn, which means that nothing was sent.
+func (c *postgresConn) neverTwice(err error, sentBefore int64) error {
+	if !errors.Is(err, driver.ErrBadConn) || c.socket.sent.Load() == sentBefore {
+		return err
 	}
-	return postgresStmt{driverStmt: statement.(driverStmt), socket: c.socket}, nil
-}
-
-func (c *postgresConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
-	tx, err := guarded(ctx, c.socket, func() (driver.Tx, error) { return c.Conn.BeginTx(ctx, options) })
-	return postgresTx{Tx: tx, ctx: ctx, conn: c}, err
-}
-
-type postgresStmt struct {
-	driverStmt
-	socket *socket
-}
-
-func (s postgresStmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
-	return guarded(ctx, s.socket, func() (driver.Result, error) { return s.driverStmt.ExecContext(ctx, args) })
-}
-
-func (s postgresStmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	return guardedRows(ctx, s.socket, func() (driver.Rows, error) { return s.driverStmt.QueryContext(ctx, args) })
-}
-
-func (s postgresStmt) Close() error {
-	if s.socket.broken.Load() {
-		return nil
-	}
-	return s.driverStmt.Close()
-}
-
-type postgresTx struct {
-	driver.Tx
-	ctx  context.Context
-	conn *postgresConn
-}
-
-// Commit runs a statement first because PostgreSQL answers COMMIT in a failed transaction by rolling back,
-// which pgdriver would report as success.
-func (t postgresTx) Commit() error {
-	_, err := t.conn.ExecContext(t.ctx, "SELECT; COMMIT", nil)
-	if err != nil {
-		t.conn.socket.abandon()
-	}
-	return err
-}
-
-func (t postgresTx) Rollback() error {
-	ctx, cancel := context.WithTimeout(context.Background(), pingTimeout)
-	defer cancel()
-	_, err := t.conn.ExecContext(ctx, "ROLLBACK", nil)
-	return err
+	return c.socket.explain(pgconn.ErrConnClosed)
 }

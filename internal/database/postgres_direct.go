@@ -10,44 +10,42 @@ import (
 )
 
 // Direct makes PostgreSQL connections outside the pool, for work that is tied to one session: LISTEN, advisory locks
-// and COPY. They are pgconn's, because pgdriver's listener can be neither cancelled nor asked if it still works.
-type Direct struct{ connector *postgresConnector }
+// and COPY. Only their callers' contexts limit a wait for the server.
+type Direct struct{ server *postgresServer }
 
-// NewDirect leads to the server of db, which must come from Open.
-func NewDirect(ctx context.Context, db *bun.DB) (direct Direct, err error) {
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return direct, err
+// NewDirect leads to the server of db, which must come from this package.
+func NewDirect(db *bun.DB) (Direct, error) {
+	server, ok := db.Driver().(*postgresServer)
+	if !ok {
+		return Direct{}, errors.New("the database is not a PostgreSQL opened by this framework")
 	}
-	defer func() { _ = conn.Close() }()
-	err = conn.Raw(func(raw any) error {
-		ours, ok := raw.(*postgresConn)
-		if !ok {
-			return errors.New("the database is not a PostgreSQL opened by this framework")
-		}
-		direct.connector = ours.connector
-		return nil
-	})
-	return direct, err
+	return Direct{server}, nil
 }
 
 // Connect opens a session that is set up like the pool's, and runs the statements in setup.
 // Notifications go to notified, which may be nil.
 func (d Direct) Connect(ctx context.Context, setup string, notified func(payload string)) (*pgconn.PgConn, error) {
-	config := d.connector.config.Copy()
-	config.RuntimeParams = map[string]string{"application_name": applicationName}
+	config := d.server.config.Config.Copy()
 	if notified != nil {
 		config.OnNotification = func(_ *pgconn.PgConn, n *pgconn.Notification) { notified(n.Payload) }
 	}
-	conn, err := pgconn.ConnectConfig(ctx, config)
+	conn, err := d.server.connect(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	if err := conn.Exec(ctx, d.connector.setup+";"+setup).Close(); err != nil {
+	if _, err := d.server.prepare(ctx, conn, setup); err != nil {
 		HangUp(conn)
 		return nil, err
 	}
 	return conn, nil
+}
+
+func (s *postgresServer) connect(ctx context.Context, config *pgconn.Config) (*pgconn.PgConn, error) {
+	dial := func() (*pgconn.PgConn, error) { return pgconn.ConnectConfig(ctx, config) }
+	if conn, err := dial(); !outOfConnections(err) {
+		return conn, err
+	}
+	return awaitRoom(ctx, s, nil, dial)
 }
 
 // HangUp closes a direct connection, and waits for pgconn's goroutines unless the server is frozen.

@@ -58,7 +58,7 @@ func TestURLsAsPeoplePasteThem(t *testing.T) {
 			continue
 		}
 		wantValue(t, db, "SELECT concat_ws(' ', user, current_setting('synchronous_commit'), current_setting('timezone'))", "bot on UTC")
-		direct, err := database.NewDirect(t.Context(), db)
+		direct, err := database.NewDirect(db)
 		must(t, err)
 		conn, err := direct.Connect(t.Context(), "", nil)
 		must(t, errors.Join(err, db.Close()))
@@ -124,7 +124,7 @@ func TestRestartAndFreeze(t *testing.T) {
 
 func TestCancellingEndsAStatement(t *testing.T) {
 	db := dbtest.Open(t, dbtest.Postgres(t))
-	ctx, cancel := context.WithCancel(database.Patient(t.Context()))
+	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(20*time.Millisecond, cancel)
 	if _, err := db.ExecContext(ctx, "SELECT pg_sleep(60)"); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)

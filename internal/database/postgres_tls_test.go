@@ -14,7 +14,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
 
-// Hosted servers insist on TLS and SCRAM, which the pool and direct connections each speak through their own driver.
+// Hosted servers insist on TLS and SCRAM.
 func TestPostgresOverTLS(t *testing.T) {
 	t.Parallel()
 	issuer := httptest.NewTLSServer(nil) // for its certificate, which is good for 127.0.0.1
@@ -53,7 +53,7 @@ func TestPostgresOverTLS(t *testing.T) {
 			continue
 		}
 		wantValue(t, db, "SELECT version FROM pg_stat_ssl WHERE pid = pg_backend_pid()", "TLSv1.3")
-		direct, err := database.NewDirect(t.Context(), db)
+		direct, err := database.NewDirect(db)
 		must(t, err)
 		conn, err := direct.Connect(t.Context(), "", nil)
 		must(t, errors.Join(err, db.Close()))

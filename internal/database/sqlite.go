@@ -14,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/sqlitedialect"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -23,8 +22,6 @@ import (
 const (
 	// busyTimeout is how long a write waits for another process's.
 	busyTimeout = 5 * time.Second
-	// maxReaders is a ceiling: connections are opened only when all others are in use.
-	maxReaders = 16
 
 	// The time options make a time.Time bound outside bun compare correctly with one that bun wrote.
 	commonOptions = "&_pragma=foreign_keys(1)&_time_format=sqlite&_timezone=UTC"
@@ -33,8 +30,8 @@ const (
 	readerOptions = "&_pragma=query_only(1)&_pragma=cache_size(-256)"
 )
 
-func openSQLite(ctx context.Context, path string, may access) (*bun.DB, error) {
-	if _, err := os.Stat(path); may < creates && errors.Is(err, fs.ErrNotExist) {
+func openSQLite(ctx context.Context, path string, may Access, sizes []int) ([]*pool, error) {
+	if _, err := os.Stat(path); may < Creates && errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w at %s; work in the bot's folder, or correct DATABASE_URL", ErrNoFile, path)
 	}
 	if err := createPrivately(path); err != nil {
@@ -49,21 +46,28 @@ func openSQLite(ctx context.Context, path string, may access) (*bun.DB, error) {
 	}
 	options, greeting := writerOptions, readSchema
 	switch may {
-	case reads:
+	case Reads:
 		options = readerOptions
-	case creates:
+	case Creates:
 		greeting += "; PRAGMA journal_mode = WAL"
 	}
-	pool := sql.OpenDB(&sqliteConnector{
-		writer:  newSQLitePool(uri.String()+options, 1),
-		readers: newSQLitePool(uri.String()+readerOptions, maxReaders),
-	})
-	pool.SetMaxIdleConns(64) // sessions, which hold nothing while idle
-	if err := greet(ctx, pool, greeting); err != nil {
-		_ = pool.Close()
+	writer := newSQLitePool(uri.String()+options, 1)
+	pools := make([]*pool, len(sizes))
+	for i, size := range sizes {
+		p := &pool{size: size, maxIdle: 64} // sessions, which hold nothing while idle
+		connector := &sqliteConnector{writer: writer, readers: newSQLitePool(uri.String()+readerOptions, size), disk: &p.disk}
+		if i > 0 {
+			connector.turn = make(loans, 1)
+		}
+		p.readers, p.writer = connector.readers, writer
+		p.open(connector, sqlitedialect.New())
+		pools[i] = p
+	}
+	if err := greet(ctx, pools[0].DB.DB, greeting); err != nil {
+		_ = closePools(pools...)
 		return nil, explainSQLite(path, err)
 	}
-	return bun.NewDB(pool, sqlitedialect.New()), nil
+	return pools, nil
 }
 
 // creating keeps a new file from SQLite until our descriptor is closed: closing one drops all of a process's POSIX locks.

@@ -24,17 +24,16 @@ const (
 // maxIdle keeps one burst of reads from holding the memory of all its connections for good.
 var maxIdle = max(4, runtime.NumCPU())
 
-// driverConn is what connections of both drivers can do.
+// driverConn is what a real connection can do.
 type driverConn interface {
 	driver.Conn
 	driver.ConnBeginTx
 	driver.ConnPrepareContext
 	driver.ExecerContext
 	driver.QueryerContext
-	driver.Validator
 }
 
-// driverStmt is what statements of both drivers can do.
+// driverStmt is what a real statement can do.
 type driverStmt interface {
 	driver.Stmt
 	driver.StmtExecContext
@@ -44,6 +43,7 @@ type driverStmt interface {
 // sqliteConn is a real connection with the statements that were prepared on it.
 type sqliteConn struct {
 	driverConn
+	driver.Validator
 	statements map[string]driverStmt
 }
 
@@ -73,7 +73,8 @@ func (c *sqliteConn) Close() error {
 // sqlitePool lends real connections, first come first served.
 type sqlitePool struct {
 	dsn   string
-	loans chan struct{}
+	loans loans
+	activity
 
 	mu     sync.Mutex
 	idle   []*sqliteConn
@@ -81,13 +82,14 @@ type sqlitePool struct {
 }
 
 func newSQLitePool(dsn string, size int) *sqlitePool {
-	return &sqlitePool{dsn: dsn, loans: make(chan struct{}, size)}
+	return &sqlitePool{dsn: dsn, loans: make(loans, size)}
 }
 
 func (p *sqlitePool) borrow(ctx context.Context) (*sqliteConn, error) {
-	if err := p.queue(ctx); err != nil {
+	if err := p.loans.take(ctx); err != nil {
 		return nil, err
 	}
+	p.note()
 	conn, err := p.idleOrNew(ctx)
 	if err != nil {
 		<-p.loans
@@ -95,14 +97,17 @@ func (p *sqlitePool) borrow(ctx context.Context) (*sqliteConn, error) {
 	return conn, err
 }
 
-func (p *sqlitePool) queue(ctx context.Context) error {
+// loans holds a value for each thing that is lent. A channel serves its senders in order.
+type loans chan struct{}
+
+func (l loans) take(ctx context.Context) error {
 	select {
-	case p.loans <- struct{}{}:
+	case l <- struct{}{}:
 		return nil
 	default:
 	}
 	select {
-	case p.loans <- struct{}{}:
+	case l <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -135,7 +140,7 @@ func (p *sqlitePool) idleOrNew(ctx context.Context) (*sqliteConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &sqliteConn{driverConn: conn.(driverConn), statements: map[string]driverStmt{}}, nil
+	return &sqliteConn{driverConn: conn.(driverConn), Validator: conn.(driver.Validator), statements: map[string]driverStmt{}}, nil
 }
 
 func (p *sqlitePool) giveBack(conn *sqliteConn) {

@@ -14,7 +14,13 @@ import (
 //
 // Routing is done here, below database/sql, because bun's ConnResolver sees only query builders. With a pool of one,
 // db.QueryRowContext inside a transaction, or a write while looping over db.QueryContext, would wait for itself.
-type sqliteConnector struct{ writer, readers *sqlitePool }
+type sqliteConnector struct {
+	writer, readers *sqlitePool
+	// turn, if set, admits one session at a time to the queue for a writer that belongs to another connector,
+	// whose sessions thus never have more than one of these before them.
+	turn loans
+	disk *diskWatch
+}
 
 func (c *sqliteConnector) Connect(context.Context) (driver.Conn, error) {
 	return &sqliteSession{pools: c}, nil
@@ -23,7 +29,33 @@ func (c *sqliteConnector) Connect(context.Context) (driver.Conn, error) {
 func (c *sqliteConnector) Driver() driver.Driver { return &sqlite.Driver{} }
 
 // Close closes the writer last, so that it folds the WAL into the main file.
-func (c *sqliteConnector) Close() error { return errors.Join(c.readers.close(), c.writer.close()) }
+func (c *sqliteConnector) Close() error {
+	if c.turn != nil {
+		return c.readers.close()
+	}
+	return errors.Join(c.readers.close(), c.writer.close())
+}
+
+func (c *sqliteConnector) borrowWriter(ctx context.Context) (*sqliteConn, error) {
+	if c.turn == nil {
+		return c.writer.borrow(ctx)
+	}
+	if err := c.turn.take(ctx); err != nil {
+		return nil, err
+	}
+	conn, err := c.writer.borrow(ctx)
+	if err != nil {
+		<-c.turn
+	}
+	return conn, err
+}
+
+func (c *sqliteConnector) giveBackWriter(conn *sqliteConn) {
+	c.writer.giveBack(conn)
+	if c.turn != nil {
+		<-c.turn
+	}
+}
 
 // sqliteSession is what database/sql takes for a connection. It borrows real ones as its statements need them,
 // and keeps them until the statement, Rows, Tx or Conn that it serves is finished.
@@ -41,7 +73,7 @@ func (s *sqliteSession) conn(ctx context.Context, onlyReads bool) (_ *sqliteConn
 		return s.readerConn(ctx)
 	}
 	if s.writer == nil {
-		s.writer, err = s.pools.writer.borrow(ctx)
+		s.writer, err = s.pools.borrowWriter(ctx)
 	}
 	return s.writer, err
 }
@@ -63,7 +95,7 @@ func (s *sqliteSession) Close() error {
 	if s.writer != nil {
 		// A BEGIN sent as plain SQL must not swallow the next borrower's writes. Mostly there is none, and this fails.
 		_, _ = s.writer.ExecContext(context.Background(), "ROLLBACK", nil)
-		s.pools.writer.giveBack(s.writer)
+		s.pools.giveBackWriter(s.writer)
 	}
 	*s = sqliteSession{pools: s.pools}
 	return nil
@@ -82,7 +114,8 @@ func (s *sqliteSession) ExecContext(ctx context.Context, query string, args []dr
 	if err != nil {
 		return nil, err
 	}
-	return conn.ExecContext(ctx, query, args)
+	result, err := conn.ExecContext(ctx, query, args)
+	return result, s.pools.disk.note(err)
 }
 
 func (s *sqliteSession) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
@@ -90,7 +123,8 @@ func (s *sqliteSession) QueryContext(ctx context.Context, query string, args []d
 	if err != nil {
 		return nil, err
 	}
-	return conn.QueryContext(ctx, query, args)
+	rows, err := conn.QueryContext(ctx, query, args)
+	return rows, s.pools.disk.note(err)
 }
 
 func (s *sqliteSession) Begin() (driver.Tx, error) {
@@ -103,7 +137,8 @@ func (s *sqliteSession) BeginTx(ctx context.Context, options driver.TxOptions) (
 		if err != nil {
 			return nil, err
 		}
-		return conn.BeginTx(ctx, options)
+		tx, err := conn.BeginTx(ctx, options)
+		return writeTx{tx, s.pools.disk}, err
 	}
 	conn, err := s.readerConn(ctx)
 	if err == nil {
@@ -111,6 +146,13 @@ func (s *sqliteSession) BeginTx(ctx context.Context, options driver.TxOptions) (
 	}
 	return snapshot{s}, err
 }
+
+type writeTx struct {
+	driver.Tx
+	disk *diskWatch
+}
+
+func (t writeTx) Commit() error { return t.disk.note(t.Tx.Commit()) }
 
 // snapshot is a read-only transaction.
 type snapshot struct{ session *sqliteSession }
@@ -147,7 +189,8 @@ func (s *sqliteStmt) ExecContext(ctx context.Context, args []driver.NamedValue) 
 	if err != nil {
 		return nil, err
 	}
-	return statement.ExecContext(ctx, args)
+	result, err := statement.ExecContext(ctx, args)
+	return result, s.session.pools.disk.note(err)
 }
 
 func (s *sqliteStmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {

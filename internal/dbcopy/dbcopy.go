@@ -39,7 +39,6 @@ func Copy(ctx context.Context, from, to *bun.DB, prepare func(context.Context) e
 	if progress == nil {
 		progress = func(string, int64, int64) {}
 	}
-	ctx = database.Patient(ctx)
 	snapshot, err := from.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return nil, fmt.Errorf("reading the source: %w", err)

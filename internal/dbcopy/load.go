@@ -38,7 +38,7 @@ func load(ctx context.Context, snapshot bun.Tx, to *bun.DB, tables []table, prog
 	if err := to.NewRaw(asideQuery, pgdialect.Array(names)).Scan(ctx, &remove, &restore); err != nil {
 		return nil, fmt.Errorf("reading the target: %w", err)
 	}
-	direct, err := database.NewDirect(ctx, to)
+	direct, err := database.NewDirect(to)
 	if err != nil {
 		return nil, err
 	}

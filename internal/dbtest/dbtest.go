@@ -84,7 +84,7 @@ var (
 )
 
 func execute(url, statements string) error {
-	ctx := database.Patient(context.Background())
+	ctx := context.Background()
 	db, err := database.Open(ctx, url)
 	if err != nil {
 		return err

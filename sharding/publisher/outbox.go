@@ -28,13 +28,29 @@ const withDue = `WITH RECURSIVE waiting (channel_id) AS (
 const inTurn = `(SELECT 1 FROM publisher_entries earlier WHERE earlier.log = e.log AND earlier.stream = e.stream
 	AND earlier.id < e.id AND earlier.channel_id <> e.channel_id ORDER BY earlier.id LIMIT 1) IS NULL`
 
-// alongIndexes prepares a query that must stop at its first rows. A queue's statistics are never current, and with
-// them PostgreSQL would sort whole backlogs. The settings end with the query, which shares their implicit transaction.
-func alongIndexes(db *bun.DB, query string, args ...any) *bun.RawQuery {
-	if db.Dialect().Name() == dialect.PG {
-		query = "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off; " + query
+// indexedQuery is a query that must stop at its first rows. A queue's statistics are never current, and with them
+// PostgreSQL would sort whole backlogs.
+type indexedQuery struct {
+	db   *bun.DB
+	text string
+	args []any
+}
+
+func alongIndexes(db *bun.DB, query string, args ...any) indexedQuery {
+	return indexedQuery{db, query, args}
+}
+
+func (q indexedQuery) Scan(ctx context.Context, into ...any) error {
+	if q.db.Dialect().Name() != dialect.PG {
+		return q.db.NewRaw(q.text, q.args...).Scan(ctx, into...)
 	}
-	return db.NewRaw(query, args...)
+	return q.db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
+		_, err := tx.ExecContext(ctx, "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off")
+		if err != nil {
+			return err
+		}
+		return tx.NewRaw(q.text, q.args...).Scan(ctx, into...)
+	})
 }
 
 func dueChannels(ctx context.Context, db *bun.DB, now time.Time) (channels []snowflake.ID, err error) {
