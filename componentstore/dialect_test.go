@@ -20,7 +20,8 @@ func TestExpressionsMatchTheirIndexes(t *testing.T) {
 		var step string
 		d, explain, row := sqliteDialect, "EXPLAIN QUERY PLAN ", []any{new(int), new(int), new(int), &step}
 		if database.IsPostgres(db) {
-			d, explain, row = postgresDialect, "SET enable_sort = off; EXPLAIN ", []any{&step}
+			d, explain, row = postgresDialect, "EXPLAIN ", []any{&step}
+			db = dbtest.Open(t, url+"&enable_sort=off")
 		}
 		for index, source := range map[string]string{
 			"component_ids_idle":       "component_ids WHERE lifespan = 'REGULAR' ORDER BY " + d.kind + ", " + d.idleSince,
