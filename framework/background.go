@@ -11,6 +11,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // Background runs a plugin's work outside any handler, in a way that shutdowns and tests know about.
@@ -65,7 +66,7 @@ func (b *Background) Serve(name string, loop func(ctx context.Context) error) bo
 }
 
 func (b *Background) run(name string, work func(context.Context) error) {
-	err := contain(func() error { return work(b.ctx) })
+	err := wait.Contain(func() error { return work(b.ctx) })
 	if err != nil && (b.ctx.Err() == nil || !errors.Is(err, context.Canceled)) {
 		b.report.unattended(name, err)
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/access"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // Check decides whether an interaction may go on. It returns nil, or an error from [Refuse].
@@ -39,7 +41,10 @@ func (r Route) GuildOnly() Route {
 func (r Route) Require(permissions discord.Permissions) Route {
 	r.d.required |= permissions
 	return r.GuildOnly().Check(func(_ context.Context, i *Interaction) error {
-		return i.needPermissions("member_permissions", i.Member().Permissions, permissions)
+		if held := i.Member().Permissions; !held.Has(permissions) && !held.Has(discord.PermissionAdministrator) {
+			return i.refuse("member_permissions", Args{"Permissions": PermissionNames(permissions &^ held)})
+		}
+		return nil
 	})
 }
 
@@ -50,8 +55,14 @@ func (r Route) RequireBot(permissions discord.Permissions) Route {
 	if permissions.Has(discord.PermissionSendMessages) {
 		r.d.botNeeds |= discord.PermissionSendMessagesInThreads // which is what the check reads in a thread
 	}
-	return r.Check(func(_ context.Context, i *Interaction) error {
-		return i.needPermissions("bot_permissions", i.BotPermissions(), permissions)
+	return r.Check(func(ctx context.Context, i *Interaction) error {
+		if missing := i.botLacks(permissions); missing != 0 {
+			return i.refuse("bot_permissions", Args{"Permissions": PermissionNames(missing)})
+		}
+		if permissions&(discord.PermissionViewChannel|access.Chat) != 0 && i.outsideThread(ctx) {
+			return i.refuse("obstacle.private_thread")
+		}
+		return nil
 	})
 }
 
@@ -93,14 +104,6 @@ func owns(application discord.Application, user snowflake.ID) bool {
 	return application.Owner != nil && application.Owner.ID == user
 }
 
-func (i *Interaction) needPermissions(key string, held, needed discord.Permissions) error {
-	missing := needed &^ held
-	if missing == 0 || held.Has(discord.PermissionAdministrator) {
-		return nil
-	}
-	return i.refuse(key, Args{"Permissions": PermissionNames(missing)})
-}
-
 func (i *Interaction) hasRole(roles []uint64) bool {
 	member := i.Member()
 	// @everyone has the guild's ID, and is not in a member's list.
@@ -127,7 +130,7 @@ func PermissionNames(permissions discord.Permissions) string {
 			continue
 		}
 		var name string
-		if contain(func() error { name = one.String(); return nil }) != nil {
+		if wait.Contain(func() error { name = one.String(); return nil }) != nil {
 			name = fmt.Sprintf("permission %d", bit)
 		}
 		names = append(names, name)

@@ -64,10 +64,12 @@ func chargeWindow(ctx context.Context, tx bun.Tx, now time.Time, w cooldownWindo
 }
 
 // refundWindows gives back the use that chargeWindows took from every window. One that is left without uses ends.
-func refundWindows(ctx context.Context, db *bun.DB, windows []cooldownWindow) error {
+// One that began after the charge is left alone.
+func refundWindows(ctx context.Context, db *bun.DB, chargedAt time.Time, windows []cooldownWindow) error {
 	for _, w := range windows {
 		_, err := db.ExecContext(ctx, `UPDATE command_cooldowns
-			SET uses = uses - 1, resets_at = CASE WHEN uses = 1 THEN 0 ELSE resets_at END WHERE name = ? AND uses > 0`, w.Name)
+			SET uses = uses - 1, resets_at = CASE WHEN uses = 1 THEN 0 ELSE resets_at END
+			WHERE name = ? AND uses > 0 AND resets_at <= ?`, w.Name, chargedAt.Add(w.Period).UnixMilli())
 		if err != nil {
 			return fmt.Errorf("refund cooldown: %w", err)
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"sync/atomic"
+	"time"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
@@ -17,14 +19,38 @@ import (
 type Event struct {
 	Interaction
 	state *reply.State
+
+	followsPrivate bool                      // it came from a private message, or from a private route's modal
+	ticked         atomic.Bool               // its menu has yet to be reset
+	chargedAt      atomic.Pointer[time.Time] // while it has a use of the cooldowns to give back
 }
 
-// Reply sends a message; a second call sends a second one. It is private if the route is
-// [Route.Ephemeral] or its flags say so, and it pings nobody unless it has AllowedMentions.
+// privateModals is the group of the modals that private routes open, by which their submissions are known on any replica.
+// It cannot be a plugin's, since no plugin may have that name.
+const privateModals = "framework:private"
+
+// private reports whether all replies are private.
+func (e *Event) private() bool { return e.route.ephemeral || e.followsPrivate && !e.route.public }
+
+// resetMenu clears the user's ticks, if the route asks for that and no update has done it.
+func (e *Event) resetMenu(ctx context.Context) {
+	if !e.ticked.Swap(false) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWordTimeout)
+	defer cancel()
+	if err := e.state.Redraw(ctx); err != nil { // the answer matters more, so it goes ahead
+		e.system.services.Log.Warn("could not reset a menu", "route", e.route.name, "error", err)
+	}
+}
+
+// Reply sends a message; a second call sends a second one. It is private if its flags say so, or the route is
+// [Route.Ephemeral], or it follows something private (see [Route.Public]). It pings nobody unless it has AllowedMentions.
 func (e *Event) Reply(ctx context.Context, message discord.MessageCreate) error {
-	if e.route.ephemeral {
+	if e.private() {
 		message.Flags |= discord.MessageFlagEphemeral
 	}
+	e.resetMenu(ctx)
 	if e.state.HostNeedsToken() { // a direct reply would take @original over
 		if err := e.Defer(ctx); err != nil {
 			return err
@@ -86,6 +112,9 @@ func (o modalOpener) OpenModal(ctx context.Context, title string, form Payload) 
 		return fmt.Errorf("open modal: no Modal route takes a %s", value.Type())
 	}
 	ids := ComponentIdGenerator{system: e.system}.With(Policy{OnlyUser: e.in.User.ID})
+	if e.private() {
+		ids.policy.Group = privateModals
+	}
 	customID := ids.generate(form.Kind(), target.form.State(value))
 	return e.state.Conclude(ctx, target.form.Modal(customID, title, value, e.label))
 }
@@ -117,7 +146,11 @@ func (m messageEditor) Message() (discord.Message, error) {
 
 // Update edits the message that holds the component. Whoever sees that message sees the edit.
 func (m messageEditor) Update(ctx context.Context, update discord.MessageUpdate) error {
-	return m.event.state.Update(ctx, update)
+	err := m.event.state.Update(ctx, update)
+	if err == nil {
+		m.event.ticked.Store(false)
+	}
+	return err
 }
 
 // Finish replaces the text of the message that holds the component, and removes its components.

@@ -10,8 +10,10 @@ import (
 	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -43,12 +45,10 @@ type exchange struct {
 	ended        atomic.Bool
 }
 
-func (x *exchange) autocomplete() bool { return x.in.Type == discord.InteractionTypeAutocomplete }
-
 // keepDeadline runs when the first answer is due, whether the interaction is being handled or still queued.
 // For one that is queued it runs again, when the wait has been too long.
 func (x *exchange) keepDeadline() {
-	if x.autocomplete() {
+	if x.Autocompleting() {
 		x.end(errTimedOut) // it cannot be deferred
 		return
 	}
@@ -96,12 +96,12 @@ func (x *exchange) Run(seat workers.Seat) {
 func (x *exchange) handle(seat workers.Seat) error {
 	ctx, cancel := context.WithCancelCause(x.system.handling)
 	defer cancel(nil)
-	if err := contain(func() error { return x.resolve(ctx) }); err != nil {
+	if err := wait.Contain(func() error { return x.resolve(ctx) }); err != nil {
 		return err
 	}
-	limit, middleware, stuck := x.route.timeout, x.route.middleware, &x.route.stuck
-	if x.autocomplete() {
-		limit, middleware, stuck = autocompleteTimeout-time.Since(x.received), nil, &x.route.stuckSuggesting
+	limit, stuck := x.route.timeout, &x.route.stuck
+	if x.Autocompleting() {
+		limit, stuck = autocompleteTimeout-time.Since(x.received), &x.route.stuckSuggesting
 	}
 	if stuck.tooMany() {
 		return errStuck
@@ -114,7 +114,7 @@ func (x *exchange) handle(seat workers.Seat) error {
 		seat.Abandon()
 	})
 	defer x.watchdog.stop()
-	err := x.through(ctx, middleware)
+	err := x.through(ctx, x.route.middleware)
 	if err != nil && errors.Is(context.Cause(ctx), errTimedOut) {
 		return errTimedOut
 	}
@@ -155,8 +155,10 @@ func (x *exchange) resolveComponent(ctx context.Context) error {
 		return x.refuse("unknown_component").as(wiring.Unknown)
 	}
 	x.record, x.route = record, found
-	if x.in.Message == nil || found.thinking {
-		x.state.SetPrivate(found.ephemeral)
+	x.followsPrivate = record.Group == privateModals || x.in.Message != nil && x.in.Message.Flags.Has(discord.MessageFlagEphemeral)
+	x.ticked.Store(found.resetsMenu)
+	if x.in.Message == nil || found.thinking && !found.resetsMenu {
+		x.state.SetPrivate(x.private())
 		x.state.Think()
 	}
 	return nil
@@ -172,7 +174,7 @@ func (x *exchange) guarded(ctx context.Context) error {
 			return err
 		}
 	}
-	if x.autocomplete() {
+	if x.Autocompleting() {
 		return x.complete(ctx)
 	}
 	handle, err := x.route.decode(&x.Event, x.record.Payload)
@@ -200,7 +202,7 @@ func (x *exchange) guarded(ctx context.Context) error {
 	}
 	if x.record.SingleUse {
 		if err := x.system.services.Store.Claim(ctx, x.record.UUID); err != nil {
-			x.refundCooldowns(ctx)
+			x.RefundCooldown(ctx)
 			return x.explainID(err)
 		}
 	}
@@ -212,6 +214,7 @@ func (x *exchange) end(err error) {
 	if !x.ended.CompareAndSwap(false, true) {
 		return
 	}
+	x.resetMenu(context.Background())
 	trace := wiring.Trace{Outcome: wiring.OK}
 	if err != nil || x.state.Pending() {
 		trace = x.lastWord(err)
@@ -229,8 +232,7 @@ func (x *exchange) lastWord(err error) wiring.Trace {
 			message = x.T("framework.refused")
 		}
 	} else if err != nil {
-		trace.Outcome, trace.Err = faultOutcome(err), err
-		message = x.apologise(err, trace.Outcome)
+		message, trace = x.apologise(err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lastWordTimeout)
 	defer cancel()
@@ -243,16 +245,16 @@ func (x *exchange) lastWord(err error) wiring.Trace {
 // answerWith says the message privately. With nothing to say it only ends the user's wait.
 func (x *exchange) answerWith(ctx context.Context, message string) error {
 	switch {
-	case x.autocomplete() && x.state.Pending():
+	case x.Autocompleting() && x.state.Pending():
 		return x.suggest(ctx, nil)
-	case x.autocomplete():
+	case x.Autocompleting():
 		return nil
 	case message == "" && x.in.Message != nil && !x.route.thinking:
 		return x.Defer(ctx)
 	case message == "":
 		message = x.T("framework.done")
 	}
-	return x.state.Reply(ctx, discord.MessageCreate{Content: shorten(message, longestReply), Flags: discord.MessageFlagEphemeral})
+	return x.state.Reply(ctx, discord.MessageCreate{Content: plain.Shorten(message, longestReply), Flags: discord.MessageFlagEphemeral})
 }
 
 func (x *exchange) close(trace wiring.Trace) {

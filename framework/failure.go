@@ -5,8 +5,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
-	"runtime/debug"
 	"strings"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
@@ -14,6 +14,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/internal/database"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // Refusal is an error whose text is meant for the user. It is shown privately, and is not logged as a fault.
@@ -43,26 +44,9 @@ func (r *Refusal) as(outcome wiring.Outcome) *Refusal {
 
 var errTimedOut = fmt.Errorf("the handler ran out of time, which Route.Timeout can extend: %w", context.DeadlineExceeded)
 
-type panicError struct {
-	value any
-	stack []byte
-}
-
-func (p *panicError) Error() string { return fmt.Sprintf("panic: %v\n%s", p.value, p.stack) }
-
-// contain turns a panic into an error.
-func contain(run func() error) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = &panicError{value, debug.Stack()}
-		}
-	}()
-	return run()
-}
-
 // faultOutcome sorts faults into those that may pass by themselves, and those that will not.
 func faultOutcome(err error) wiring.Outcome {
-	if _, panicked := errors.AsType[*panicError](err); panicked {
+	if _, panicked := errors.AsType[*wait.Panic](err); panicked {
 		return wiring.Panicked
 	}
 	_, network := errors.AsType[*net.OpError](err)
@@ -94,17 +78,24 @@ func (i *Interaction) explainID(err error) error {
 	return err
 }
 
-// apologise logs a fault under a fresh reference, tells the hooks, and returns what to say to the user.
-func (x *exchange) apologise(err error, outcome wiring.Outcome) string {
-	i := &x.Interaction
+// apologise logs a failure under a fresh reference, tells the hooks, and returns what to say to the user.
+func (x *exchange) apologise(err error) (message string, trace wiring.Trace) {
 	failure := Failure{Err: err, Reference: rand.Text()[:8]}
-	log := x.system.services.Log.With("reference", failure.Reference, "route", i.route.name, "guild", x.in.GuildID, "user", x.in.User.ID)
+	log := x.system.services.Log.With("reference", failure.Reference, "route", x.route.name, "guild", x.in.GuildID, "user", x.in.User.ID)
+	if message, mendable := x.explainObstacle(err); mendable {
+		log.Warn("Discord refused the bot, and the user was told why", "error", err)
+		return x.reword(message, failure, log), wiring.Trace{Outcome: wiring.Refused}
+	}
 	log.Error("interaction failed", "error", err)
-	key := "framework.try_again"
+	key, outcome := "framework.try_again", faultOutcome(err)
 	if outcome == wiring.Failed || outcome == wiring.Panicked {
 		key = "framework.failed"
 	}
-	message := i.T(key, Args{"Reference": failure.Reference})
+	return x.reword(x.T(key, Args{"Reference": failure.Reference}), failure, log), wiring.Trace{Outcome: outcome, Err: err}
+}
+
+// reword tells the hooks of the failure, and returns the message or what they make of it.
+func (x *exchange) reword(message string, failure Failure, log *slog.Logger) string {
 	hooks, stuck := x.system.table.Load().errorHooks, &x.system.stuckHooks
 	if len(hooks) == 0 || stuck.tooMany() {
 		return message
@@ -121,10 +112,10 @@ func (x *exchange) apologise(err error, outcome wiring.Outcome) string {
 		reworded := message
 		defer func() { verdicts <- reworded }()
 		for _, hook := range hooks {
-			verdict := contain(func() error { return hook(ctx, i, failure) })
+			verdict := wait.Contain(func() error { return hook(ctx, &x.Interaction, failure) })
 			if refusal, ok := errors.AsType[*Refusal](verdict); ok && !refusal.blank() {
 				reworded = refusal.Message
-			} else if verdict != nil && !errors.Is(verdict, err) {
+			} else if verdict != nil && !errors.Is(verdict, failure.Err) {
 				log.Error("error hook failed", "error", verdict)
 			}
 		}

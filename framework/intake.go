@@ -105,7 +105,7 @@ func (s *CommandSystem) admit(in *wire.Interaction) *exchange {
 
 func (s *CommandSystem) submit(x *exchange) {
 	due := s.services.DeferAfter
-	if x.autocomplete() {
+	if x.Autocompleting() {
 		due = autocompleteTimeout
 	}
 	s.activity.Begin()

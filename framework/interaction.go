@@ -1,11 +1,13 @@
 package framework
 
 import (
+	"context"
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/access"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 )
 
@@ -41,22 +43,34 @@ func (i *Interaction) Locale() discord.Locale { return i.in.Locale }
 // GuildLocale returns the guild's language, or "" outside one.
 func (i *Interaction) GuildLocale() discord.Locale { return i.in.GuildLocale }
 
+// Autocompleting reports whether the user is only typing an option, which checks and middleware also see.
+// Nothing but suggestions can answer that, so replies and defers do nothing.
+func (i *Interaction) Autocompleting() bool { return i.in.Type == discord.InteractionTypeAutocomplete }
+
+// AttachmentSizeLimit returns the most bytes that each file of an answer may have, which depends on the guild and the user.
+func (i *Interaction) AttachmentSizeLimit() int { return i.in.FileLimit() }
+
 // BotPermissions returns what the bot may do in the channel. Send Messages means that it can post there,
-// in a thread and in its own direct messages too.
+// in a thread and in its own direct messages too. In a private thread it asks Discord whether the bot has been added.
 func (i *Interaction) BotPermissions() discord.Permissions {
-	held := i.in.AppPermissions
-	if i.in.Context == discord.InteractionContextTypeBotDM {
-		// Discord reports only what a reply can use here.
-		return held.Add(discord.PermissionViewChannel, discord.PermissionSendMessages, discord.PermissionReadMessageHistory, discord.PermissionAddReactions)
+	held := access.Usable(i.in.Channel.Type, i.reportedPermissions())
+	if i.outsideThread(context.Background()) {
+		held &^= discord.PermissionViewChannel | access.Chat
 	}
-	switch i.in.Channel.Type {
-	case discord.ChannelTypeGuildNewsThread, discord.ChannelTypeGuildPublicThread, discord.ChannelTypeGuildPrivateThread:
-		if held.Has(discord.PermissionSendMessagesInThreads) {
-			return held.Add(discord.PermissionSendMessages)
-		}
-		return held.Remove(discord.PermissionSendMessages)
-	default:
+	return held
+}
+
+// reportedPermissions returns the bot's permissions here, whether or not it can enter the channel.
+func (i *Interaction) reportedPermissions() discord.Permissions {
+	switch held := i.in.AppPermissions; {
+	case i.in.Context == discord.InteractionContextTypeBotDM: // Discord reports only what a reply can use here
+		return held.Add(discord.PermissionViewChannel, discord.PermissionSendMessages, discord.PermissionReadMessageHistory, discord.PermissionAddReactions)
+	case !access.IsThread(i.in.Channel.Type):
 		return held
+	case held.Has(discord.PermissionSendMessagesInThreads):
+		return held.Add(discord.PermissionSendMessages)
+	default:
+		return held.Remove(discord.PermissionSendMessages)
 	}
 }
 

@@ -42,7 +42,7 @@ func (l limit) key(i *Interaction) string {
 }
 
 // Cooldown allows a number of uses in a period that starts with the first. A use counts only once the checks
-// have passed and the input is decoded. It holds across restarts and replicas.
+// have passed and the input is decoded. It holds across restarts and replicas. See [Event.RefundCooldown].
 func (r Route) Cooldown(uses int, period time.Duration, scope Scope) Route {
 	r.d.cooldowns = with(r.d.cooldowns, limit{count: uses, period: period, scope: scope})
 	return r.forInteractions("Cooldown").mistakeIf(uses < 1 || period <= 0, "Cooldown needs at least one use and a period above zero")
@@ -84,23 +84,35 @@ func (x *exchange) chargeCooldowns(ctx context.Context) error {
 	if len(x.route.cooldowns) == 0 {
 		return nil
 	}
-	retryAt, err := chargeWindows(ctx, x.system.services.DB, x.system.services.Now(), x.windows())
-	if err != nil || retryAt.IsZero() {
+	now := x.system.services.Now()
+	retryAt, err := chargeWindows(ctx, x.system.services.DB, now, x.windows())
+	if err != nil {
 		return err
+	}
+	if retryAt.IsZero() {
+		x.chargedAt.Store(&now)
+		return nil
 	}
 	return x.refuse("cooldown", Args{"When": discord.FormattedTimestampMention(retryAt.Unix()+1, discord.TimestampStyleRelative)})
 }
 
-func (x *exchange) windows() (windows []cooldownWindow) {
-	for _, l := range x.route.cooldowns {
-		windows = append(windows, cooldownWindow{Name: l.key(&x.Interaction), Uses: l.count, Period: l.period})
+func (i *Interaction) windows() (windows []cooldownWindow) {
+	for _, l := range i.route.cooldowns {
+		windows = append(windows, cooldownWindow{Name: l.key(i), Uses: l.count, Period: l.period})
 	}
 	return windows
 }
 
-// refundCooldowns undoes the charge for a handler that is not going to run after all.
-func (x *exchange) refundCooldowns(ctx context.Context) {
-	if err := refundWindows(ctx, x.system.services.DB, x.windows()); err != nil {
-		x.system.services.Log.Warn("a cooldown stays charged for a refused click", "route", x.route.name, "error", err)
+// RefundCooldown gives back the use that this interaction took from the route's cooldowns, as a handler that refuses
+// a typo should. A second call does nothing. If the database fails, that is logged and the use stays spent.
+func (e *Event) RefundCooldown(ctx context.Context) {
+	chargedAt := e.chargedAt.Swap(nil)
+	if chargedAt == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookupTimeout) // running out of time is a reason to refund
+	defer cancel()
+	if err := refundWindows(ctx, e.system.services.DB, *chargedAt, e.windows()); err != nil {
+		e.system.services.Log.Warn("could not give back the use of a cooldown", "route", e.route.name, "error", err)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // On listens to a gateway event, such as gateway.EventMessageReactionAdd, whose intent the plugin must declare.
@@ -149,7 +150,7 @@ func (l *listeners) run(listener *route, data []byte, seat workers.Seat) {
 			l.activity.End()
 		}
 	}()
-	switch err := contain(func() error { return listener.listen(ctx, data) }); err.(type) { //nolint:errorlint // it is never wrapped
+	switch err := wait.Contain(func() error { return listener.listen(ctx, data) }); err.(type) { //nolint:errorlint // it is never wrapped
 	case nil:
 		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.OK})
 	case *undecodableEvent:

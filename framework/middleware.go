@@ -1,10 +1,14 @@
 package framework
 
-import "context"
+import (
+	"context"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
+)
 
 // Middleware wraps an interaction's checks, decoding and handler, which calling next runs. It may act before
 // and after, pass on another context, change the error, or stop with [Refuse]. A panic below it comes back
-// as an error. Autocomplete does not pass through it.
+// as an error. Autocomplete passes through it too, so whoever it stops gets no suggestions; see [Interaction.Autocompleting].
 //
 // The bot's middleware ([Intercept]) is outermost, then the plugin's ([Plugin.Middleware]), then the route's ([Route.Use]).
 type Middleware func(ctx context.Context, e *Event, next func(context.Context) error) error
@@ -37,7 +41,7 @@ func OnError(hook ErrorHook) Route {
 }
 
 func (x *exchange) through(ctx context.Context, middleware []Middleware) error {
-	return contain(func() error {
+	return wait.Contain(func() error {
 		if len(middleware) == 0 {
 			return x.guarded(ctx)
 		}

@@ -57,7 +57,7 @@ func TestRandomOrdersOfAnswersShowTheSameMessages(t *testing.T) {
 			return routes{
 				command("public", post), command("private", post).Ephemeral(),
 				command("play", func(ctx context.Context, e slash) error { return play(ctx, e.Event, nil) }),
-				framework.Button(func(ctx context.Context, e click, _ note) error { return play(ctx, e.Event, e.Update) }),
+				framework.Button(func(ctx context.Context, e click, _ note) error { return play(ctx, e.Event, e.Update) }).Public(),
 			}
 		}))
 		ann := b.User("ann")

@@ -70,6 +70,8 @@ type declaration struct {
 // rules is how a route runs. A group hands its own down.
 type rules struct {
 	ephemeral  bool
+	public     bool
+	resetsMenu bool
 	thinking   bool
 	oneAtATime bool
 	whileOff   bool
@@ -120,8 +122,22 @@ func (r Route) forCommands(method string) Route {
 
 // Ephemeral makes all replies private. It is declared here because a defer fixes it before the handler has spoken.
 func (r Route) Ephemeral() Route {
-	r.d.ephemeral = true
+	r.d.ephemeral, r.d.public = true, false
 	return r.forInteractions("Ephemeral")
+}
+
+// Public lets replies be public where they would be private: on a private message, in a modal that
+// a private route opened, and in an Ephemeral group.
+func (r Route) Public() Route {
+	r.d.ephemeral, r.d.public = false, true
+	return r.forInteractions("Public")
+}
+
+// ResetMenu clears the user's ticks with every answer, refusals too. Otherwise Discord's app keeps them until the
+// message is updated: it sends them again with the next pick, and sends nothing for the same pick. It overrides Thinking.
+func (r Route) ResetMenu() Route {
+	r.d.resetsMenu = true
+	return r.mistakeIf(r.d.kind != selectRoute, "ResetMenu applies only to select menus")
 }
 
 // Thinking shows a slow component's user that the bot is thinking, as a slow command does, until the first reply.

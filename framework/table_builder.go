@@ -73,7 +73,9 @@ func (outer rules) and(inner rules, owner string) rules {
 		return limits
 	}
 	return rules{
-		ephemeral:  outer.ephemeral || inner.ephemeral,
+		ephemeral:  outer.ephemeral && !inner.public || inner.ephemeral,
+		public:     inner.public,
+		resetsMenu: inner.resetsMenu,
 		thinking:   outer.thinking || inner.thinking,
 		whileOff:   outer.whileOff || inner.whileOff,
 		oneAtATime: inner.oneAtATime,

@@ -46,7 +46,7 @@ func (c *command) toggle(ctx context.Context, e *framework.ComponentEvent, b rol
 	return tell(ctx, e, p, r, err)
 }
 
-// pick only adds, except where the panel allows one role: there a pick swaps, and unticking it clears.
+// pick only adds, except where the panel allows one role: there a pick swaps, and an empty one clears.
 func (c *command) pick(ctx context.Context, e *framework.ComponentEvent, m postedMenu, picked []snowflake.ID) error {
 	p, r, err := c.serve(ctx, e, m.Panel, wish{Add: picked, Clear: len(picked) == 0})
 	return tell(ctx, e, p, r, err)

@@ -107,9 +107,9 @@ func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 			framework.Slash("delete", "Delete a role panel", c.delete, framework.Autocomplete("panel", suggestPanels[deleteOptions](c))),
 		).Require(discord.PermissionManageRoles).Ephemeral().Timeout(setupTimeout),
 		click(framework.Button(c.toggle)).Thinking(),
-		click(framework.Select(c.pick)).Thinking(),
+		click(framework.Select(c.pick)).ResetMenu(),
 		click(framework.Button(c.drop)).Thinking(),
-		click(framework.Select(c.tick)),
+		click(framework.Select(c.tick)).ResetMenu(),
 		framework.On(c.reactionAdded).WhileOff(),
 		framework.On(c.reactionRemoved).WhileOff(),
 	)

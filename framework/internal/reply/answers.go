@@ -2,11 +2,13 @@ package reply
 
 import (
 	"context"
+	"strings"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/access"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
@@ -17,7 +19,7 @@ const editableFlags = discord.MessageFlagSuppressEmbeds | discord.MessageFlagIsC
 func (s *State) Defer(ctx context.Context) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.phase != fresh {
+	if s.phase != fresh || s.mute() {
 		return false, nil
 	}
 	response, next := deferredUpdate, quiet
@@ -37,16 +39,17 @@ func (s *State) Defer(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
-// HostNeedsToken reports whether the message that holds the component can be edited only as @original:
-// it is private, or in a channel that the bot cannot see, as where only the user has installed the app.
+// HostNeedsToken reports whether the message that holds the component may be within reach only as @original:
+// it is private, or in a channel that the bot cannot see or enter, as where only the user has installed the app.
 func (s *State) HostNeedsToken() bool {
-	const sees = discord.PermissionViewChannel | discord.PermissionAdministrator
-	host := s.in.Message
-	return host != nil && (host.Flags.Has(discord.MessageFlagEphemeral) || s.in.AppPermissions&sees == 0)
+	host, channel, held := s.in.Message, s.in.Channel.Type, s.in.AppPermissions
+	enters := held.Has(discord.PermissionAdministrator) ||
+		held.Has(discord.PermissionViewChannel|access.Entry(channel)) && !access.NeedsMembership(channel, held)
+	return host != nil && (host.Flags.Has(discord.MessageFlagEphemeral) || !enters)
 }
 
-// ReachesHost reports whether the answer has made the interaction's token good for the message that holds the component.
-func (s *State) ReachesHost() bool { return s.current() == quiet }
+// mute reports whether the interaction is autocomplete, to which middleware can say nothing.
+func (s *State) mute() bool { return s.in.Type == discord.InteractionTypeAutocomplete }
 
 var deferredUpdate = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredUpdateMessage}
 
@@ -62,6 +65,9 @@ func (s *State) Conclude(ctx context.Context, response any) error {
 
 // Reply sends a new message, private if its flags say so.
 func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error {
+	if s.mute() {
+		return nil
+	}
 	var err error
 	if message.Files, err = rereadable(message.Files); err != nil {
 		return err
@@ -83,15 +89,23 @@ func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error 
 			}}, nil
 		case p == closed:
 			return step{}, ErrClosed
-		case p == thinking && s.private == private && !s.ambiguous: // both are fixed once there is a placeholder
+		case p == thinking && s.private == private && !s.ambiguous && fitsAnEdit(message): // the fields are fixed by now
 			message.Flags &= editableFlags
-			message.TTS = false
 			return step{message, func(body *restclient.Body) error { return s.fillPlaceholder(ctx, body) }}, nil
 		case p == thinking:
 			return step{message, func(body *restclient.Body) error { return s.replacePlaceholder(ctx, body, private) }}, nil
 		}
 		return step{message, func(body *restclient.Body) error { return s.followUp(ctx, body, private) }}, nil
 	})
+}
+
+// fitsAnEdit reports whether the message does the same as an edit, which notifies nobody, is never read aloud,
+// and cannot be made silent or a voice message.
+func fitsAnEdit(message discord.MessageCreate) bool {
+	allowed := message.AllowedMentions
+	mayPing := allowed != nil && len(allowed.Parse)+len(allowed.Users)+len(allowed.Roles) > 0
+	mentions := strings.Contains(message.Content, "@") || message.Flags.Has(discord.MessageFlagIsComponentsV2)
+	return !message.TTS && message.Flags&^(editableFlags|discord.MessageFlagEphemeral) == 0 && (!mayPing || !mentions)
 }
 
 func (s *State) fillPlaceholder(ctx context.Context, body *restclient.Body) error {
@@ -102,8 +116,8 @@ func (s *State) fillPlaceholder(ctx context.Context, body *restclient.Body) erro
 	return s.record(sent{private: s.private}, err)
 }
 
-// replacePlaceholder sends a reply whose visibility differs from the placeholder's. A follow-up would
-// land in the placeholder and lose its own flag, so the placeholder is filled first, and removed after.
+// replacePlaceholder sends a reply that the placeholder cannot be edited into. A follow-up would
+// land in the placeholder as an edit, so the placeholder is filled first, and removed after.
 func (s *State) replacePlaceholder(ctx context.Context, body *restclient.Body, private bool) error {
 	original := s.endpoint(rest.UpdateFollowupMessage, 0)
 	if err := s.do(ctx, original, discord.MessageUpdate{Content: new("…")}, nil); err != nil {
@@ -159,6 +173,17 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 		}
 		return step{edit, func(body *restclient.Body) error { return s.do(ctx, endpoint, body, nil) }}, nil
 	})
+}
+
+// Redraw updates the message that holds the component without changing it, which makes Discord's app reset its menus.
+func (s *State) Redraw(ctx context.Context) error {
+	switch {
+	case s.current() != closed:
+		return s.Update(ctx, discord.MessageUpdate{})
+	case s.HostNeedsToken(): // a modal leaves no @original
+		return nil
+	}
+	return s.do(ctx, rest.UpdateMessage.Compile(nil, s.in.ChannelID, s.in.Message.ID), discord.MessageUpdate{}, nil)
 }
 
 // endpoint addresses one of the interaction's messages. An ID of zero is @original.

@@ -22,6 +22,9 @@ func (s *State) latest(ctx context.Context) (*sent, error) {
 
 // Edit changes the most recent reply.
 func (s *State) Edit(ctx context.Context, update discord.MessageUpdate) error {
+	if s.mute() {
+		return nil
+	}
 	last, err := s.latest(ctx)
 	if err != nil {
 		return err
@@ -45,6 +48,9 @@ func (s *State) Fetch(ctx context.Context) (discord.Message, error) {
 
 // Delete removes the most recent reply.
 func (s *State) Delete(ctx context.Context) error {
+	if s.mute() {
+		return nil
+	}
 	last, err := s.latest(ctx)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ type Interaction struct {
 	Context        discord.InteractionContextType `json:"context"`
 	GuildLocale    discord.Locale                 `json:"guild_locale"`
 	AppPermissions discord.Permissions            `json:"app_permissions"`
+	SizeLimit      int                            `json:"attachment_size_limit"`
 	Member         *discord.ResolvedMember        `json:"member"`
 	User           discord.User                   `json:"user"`
 	Data           Data                           `json:"data"`
@@ -32,6 +34,12 @@ type Interaction struct {
 	// Unreadable says why only the Header could be decoded.
 	Unreadable error `json:"-"`
 }
+
+// defaultFileLimit is what Discord allows without boosts or Nitro.
+const defaultFileLimit = 20 << 20
+
+// FileLimit returns the most bytes that each file of an answer may have.
+func (in *Interaction) FileLimit() int { return cmp.Or(max(in.SizeLimit, 0), defaultFileLimit) }
 
 // Header is what it takes to answer an interaction.
 type Header struct {
