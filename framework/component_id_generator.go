@@ -1,9 +1,7 @@
 package framework
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -11,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
@@ -65,17 +64,15 @@ func (g ComponentIdGenerator) Generate(payload Payload) string {
 }
 
 func (g ComponentIdGenerator) generate(kind string, state any) string {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(state); err != nil {
+	encoded, err := codec.MarshalStored(state)
+	if err != nil {
 		return wiring.Unsendable(fmt.Errorf("%s: %w", kind, err))
 	}
 	policy := g.policy
 	if g.lifespan.limited {
 		policy.Deadline = g.system.services.Now().Add(g.lifespan.limit)
 	}
-	id := componentstore.ComponentId{Kind: kind, Payload: string(bytes.TrimSpace(encoded.Bytes()))}
+	id := componentstore.ComponentId{Kind: kind, Payload: string(encoded)}
 	return g.system.services.Store.Queue(id, policy)
 }
 

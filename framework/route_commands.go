@@ -10,6 +10,7 @@ import (
 )
 
 // Mentionable is the value of an input that takes a user or a role. Exactly one of its fields, User and Role, is set.
+// The exception is autocomplete, where Discord may send a bare ID: then both are set, and hold only that ID.
 type Mentionable = bind.Mentionable
 
 // Slash declares a slash command, or a subcommand of a [Group]. Each field of the struct O is an option:

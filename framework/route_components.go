@@ -53,7 +53,8 @@ func Select[P Payload, V any](handle func(context.Context, *ComponentEvent, P, [
 // A field with a label is an input, and its type picks the kind: text, a checkbox, a menu of choices, users,
 // roles or channels, or an upload. A slice takes several values and a pointer is optional. The tags are those
 // of [Slash], with placeholder, and style for "paragraph", "radio" or "checkboxes". A field with a note tag
-// shows that text. All other fields are hidden state, stored as the modal's payload.
+// shows that text. All other fields are hidden state, stored as the modal's payload. For choices that are known
+// only at run time, the tag from names such a field, of type [][Choice].
 func Modal[F Payload](handle func(context.Context, *ModalEvent, F) error) Route {
 	d := componentDeclaration[F](modalRoute)
 	form, mistakes := bind.NewForm(reflect.TypeFor[F]())
@@ -85,7 +86,7 @@ func componentDeclaration[P Payload](kind routeKind) declaration {
 }
 
 func decodePayload(stored string, into any) error {
-	if err := codec.Unmarshal([]byte(stored), into); err != nil {
+	if err := codec.UnmarshalStored([]byte(stored), into); err != nil {
 		return fmt.Errorf("the stored payload no longer fits its type: %w", err)
 	}
 	return nil

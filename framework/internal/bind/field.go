@@ -25,6 +25,7 @@ type field struct {
 	fallback     string
 	min, max     *float64
 	choices      []choice
+	offer        []int // the index of the field that holds the choices, if they are given at run time
 	channelTypes []int
 	fileTypes    []string
 }

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -67,6 +67,8 @@ func (f *field) fillOne(into reflect.Value, text string, in *wire.Interaction) *
 		}
 	}
 	switch {
+	case f.duration() && into.Int() < 0 && f.min == nil && f.choices == nil:
+		return &Problem{Reason: Negative}
 	case f.list || f.min == nil && f.max == nil:
 	case f.duration():
 		if value := float64(into.Int()); !f.allows(value, value) {
@@ -85,8 +87,13 @@ func (f *field) fillOne(into reflect.Value, text string, in *wire.Interaction) *
 	return nil
 }
 
-// same compares numbers by value, since Discord sends a choice of 1.0 as 1.
+// same compares numbers and durations by value, since Discord sends a choice of 1.0 as 1.
 func (f *field) same(a, b string) bool {
+	if a != b && f.element == reflect.TypeFor[time.Duration]() {
+		x, errX := ParseDuration(a)
+		y, errY := ParseDuration(b)
+		return errX == nil && errY == nil && x == y
+	}
 	return a == b || (f.option == typeInteger || f.option == typeNumber) && number(a) == number(b)
 }
 
@@ -113,7 +120,7 @@ func (f *field) span() string {
 
 // number reads text that is known to be a number, or that is only compared with one.
 func number(text string) float64 {
-	value, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	value, _ := strconv.ParseFloat(decimal(narrow(text)), 64)
 	return value
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/disgoorg/disgo/discord"
 
@@ -39,7 +40,7 @@ func NewForm(t reflect.Type) (*Form, []error) {
 		case source.Tag.Get("note") != "":
 			form.rows = append(form.rows, row{note: source.Tag.Get("note")})
 		case source.Tag.Get("label") != "":
-			input, mistakes := newRow(source)
+			input, mistakes := newRow(source, sources)
 			form.rows = append(form.rows, input)
 			all = append(all, within(source.Name, mistakes)...)
 		case source.IsExported():
@@ -56,10 +57,13 @@ func NewForm(t reflect.Type) (*Form, []error) {
 	return form, append(all, CheckStorable(form.state)...)
 }
 
-func newRow(source reflect.StructField) (row, []error) {
+func newRow(source reflect.StructField, siblings []reflect.StructField) (row, []error) {
 	f, mistakes := newField(source)
 	if f == nil {
 		return row{}, mistakes
+	}
+	if err := f.readOffer(siblings); err != nil {
+		return row{}, append(mistakes, err)
 	}
 	component, err := f.component()
 	if err != nil {
@@ -68,7 +72,7 @@ func newRow(source reflect.StructField) (row, []error) {
 	if f.list && f.min == nil {
 		f.min = new(1.0)
 	}
-	if f.list && f.max == nil {
+	if f.list && f.max == nil && f.offer == nil {
 		f.max = new(float64(f.mostValues()))
 	}
 	return row{field: f, component: component}, mistakes
@@ -144,7 +148,7 @@ func (f *Form) Decode(into reflect.Value, in *wire.Interaction, translate func(s
 		if input.field == nil {
 			continue
 		}
-		if problem := input.decode(into.Elem().FieldByIndex(input.index), unread[input.name], in); problem != nil {
+		if problem := input.in(into.Elem()).decode(into.Elem().FieldByIndex(input.index), unread[input.name], in); problem != nil {
 			problem.Input = translate(input.tag.Get("label"))
 			return problem
 		}
@@ -166,6 +170,11 @@ func (r row) decode(into reflect.Value, submitted *wire.Component, in *wire.Inte
 	texts := submitted.Values
 	if text, quoted := wire.Text(submitted.Value); text != "" && (quoted || text != "null") {
 		texts = []string{text}
+	}
+	if r.component == discord.ComponentTypeTextInput && strings.TrimSpace(strings.Join(texts, "")) == "" {
+		if texts = nil; r.required() {
+			return &Problem{Reason: Blank}
+		}
 	}
 	return r.fill(into, texts, in)
 }

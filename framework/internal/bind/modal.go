@@ -1,13 +1,24 @@
 package bind
 
 import (
+	"cmp"
 	"encoding"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
 
 	"github.com/disgoorg/disgo/discord"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+)
+
+const (
+	longestPlaceholder = 100
+	longestInput       = 4000
 )
 
 // Modal is the callback that opens a modal. disgo's types for it lack file_types and cannot be built by kind.
@@ -61,6 +72,7 @@ func (f *Form) Modal(customID, title string, form reflect.Value, translate func(
 	for _, r := range f.rows {
 		component := modalComponent{Type: discord.ComponentTypeTextDisplay, Content: translate(r.note)}
 		if r.field != nil {
+			r = r.in(form)
 			component = modalComponent{
 				Type: discord.ComponentTypeLabel, Label: translate(r.tag.Get("label")), Description: translate(r.tag.Get("desc")),
 				Component: r.input(r.preset(form.FieldByIndex(r.index)), translate),
@@ -83,7 +95,10 @@ func (r row) input(preset []defaultValue, translate func(string) string) *modalC
 		input.MinValues, input.MaxValues, input.Required = whole(r.min), whole(r.max), new(*r.min > 0)
 	}
 	for _, c := range r.choices {
-		input.Options = append(input.Options, modalOption{Label: translate(c.label), Value: c.value, Default: isPreset(c.value)})
+		if r.offer == nil {
+			c.label = translate(c.label)
+		}
+		input.Options = append(input.Options, modalOption{Label: c.label, Value: c.value, Default: isPreset(c.value)})
 	}
 	switch {
 	case r.component == discord.ComponentTypeCheckbox:
@@ -96,23 +111,41 @@ func (r row) input(preset []defaultValue, translate func(string) string) *modalC
 	return input
 }
 
+// describeText makes room for the first value, since Discord refuses a whole modal over one that does not fit.
+// The declared lengths are still enforced on submission.
 func (r row) describeText(input *modalComponent, preset []defaultValue) {
-	input.Style = discord.TextInputStyleShort
-	if r.tag.Get("style") == "paragraph" {
-		input.Style = discord.TextInputStyleParagraph
-	}
-	input.MinLength, input.MaxLength = r.lengths()
 	if len(preset) > 0 {
 		input.Value = preset[0].ID
 	}
+	input.Placeholder = cmp.Or(input.Placeholder, plain.Shorten(r.fallback, longestPlaceholder))
+	input.Style = discord.TextInputStyleShort
+	if r.tag.Get("style") == "paragraph" || strings.ContainsAny(input.Value, "\r\n") {
+		input.Style = discord.TextInputStyleParagraph
+	}
+	input.MinLength, input.MaxLength = r.lengths()
+	length := utf8.RuneCountInString(input.Value)
+	if input.MinLength != nil && length > 0 && length < *input.MinLength {
+		input.MinLength = nil
+	}
+	if input.MaxLength != nil && length > *input.MaxLength {
+		input.MaxLength = new(min(utf16Length(input.Value), longestInput))
+	}
+}
+
+// takesZero reports whether the zero value is one that a user could submit, such as 0, and not just the lack of one.
+func (f *field) takesZero() bool {
+	zero := reflect.New(f.element).Elem()
+	numeric := zero.CanInt() || zero.CanUint() || zero.CanFloat()
+	return numeric && !f.pointer && !f.list && f.fillOne(zero, spell(zero).ID, nil) == nil
 }
 
 // preset spells a field's values as Discord would submit them.
 func (f *field) preset(value reflect.Value) []defaultValue {
 	switch {
-	case value.IsZero() && f.fallback != "":
-		return []defaultValue{{ID: f.fallback}}
-	case value.IsZero():
+	case f.option == typeBoolean && f.pointer && value.IsNil(): // a checkbox cannot be left empty
+		ticked, _ := strconv.ParseBool(f.fallback)
+		return []defaultValue{{ID: strconv.FormatBool(ticked)}}
+	case value.IsZero() && !f.takesZero():
 		return nil
 	case !f.list:
 		return []defaultValue{spell(reflect.Indirect(value))}
@@ -134,11 +167,13 @@ func spell(value reflect.Value) defaultValue {
 		return defaultValue{v.ID.String(), "role"}
 	case discord.ResolvedChannel:
 		return defaultValue{v.ID.String(), "channel"}
+	case time.Duration:
+		return defaultValue{ID: FormatDuration(v)}
 	case Mentionable:
 		if v.Role != nil {
 			return spell(reflect.ValueOf(*v.Role))
 		}
-		return spell(reflect.ValueOf(*v.User))
+		return spell(reflect.ValueOf(*cmp.Or(v.User, &discord.User{})))
 	case encoding.TextMarshaler:
 		text, _ := v.MarshalText() // a value that cannot be spelt leaves the input empty
 		return defaultValue{ID: string(text)}

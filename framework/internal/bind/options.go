@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
+
+	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
@@ -28,6 +31,8 @@ func NewOptions(t reflect.Type) (*Options, []error) {
 		case f == nil:
 		case f.list:
 			mistakes = append(mistakes, errors.New("a slash command's option cannot be a slice"))
+		case source.Tag.Get("from") != "":
+			mistakes = append(mistakes, errors.New("from applies only to modals; use framework.Autocomplete"))
 		case source.Tag.Get("desc") == "":
 			mistakes = append(mistakes, errors.New("it needs a description: add the tag desc:\"…\""))
 		case f.required():
@@ -132,6 +137,12 @@ func setID(into reflect.Value, text string) bool {
 	if into.Kind() != reflect.Struct {
 		return false
 	}
+	if mentionable, ok := reflect.TypeAssert[*Mentionable](into.Addr()); ok {
+		// An ID alone does not say which of the two it is.
+		id, err := parseID(text)
+		*mentionable = Mentionable{User: &discord.User{ID: id}, Role: &discord.Role{ID: id}}
+		return err == nil
+	}
 	if user := into.FieldByName("User"); user.Kind() == reflect.Struct {
 		into = user
 	}
@@ -148,6 +159,9 @@ func (f *field) decodeOption(into reflect.Value, submitted []wire.Option, in *wi
 	bare := f.option == typeInteger || f.option == typeNumber || f.option == typeBoolean
 	if option.Type != f.option || quoted == bare {
 		return &Problem{Reason: WrongType}
+	}
+	if f.required() && strings.TrimSpace(text) == "" {
+		return &Problem{Reason: Blank}
 	}
 	return f.fill(into, []string{text}, in)
 }

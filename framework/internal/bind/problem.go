@@ -7,15 +7,21 @@ type Reason string
 
 // The ways in which input can fail its declaration.
 const (
-	Missing    Reason = "missing"
-	Unexpected Reason = "unexpected"
-	WrongType  Reason = "wrong_type"
-	NotOffered Reason = "not_offered"
-	OutOfRange Reason = "out_of_range"
-	BadLength  Reason = "bad_length"
-	BadCount   Reason = "bad_count"
-	NotMember  Reason = "not_member"
-	Unparsable Reason = "unparsable"
+	Missing     Reason = "missing"
+	Unexpected  Reason = "unexpected"
+	WrongType   Reason = "wrong_type"
+	NotOffered  Reason = "not_offered"
+	OutOfRange  Reason = "out_of_range"
+	BadLength   Reason = "bad_length"
+	BadCount    Reason = "bad_count"
+	NotMember   Reason = "not_member"
+	Unparsable  Reason = "unparsable"
+	Blank       Reason = "blank"
+	Negative    Reason = "negative"
+	NotDuration Reason = "not_duration"
+	NotInteger  Reason = "not_integer"
+	NotNumber   Reason = "not_number"
+	NotID       Reason = "not_id"
 )
 
 // Problem is submitted input that does not fit its declaration.

@@ -26,7 +26,7 @@ func checkTags(tags reflect.StructTag) error {
 
 // checkHidden refuses a field of a modal that is meant as an input, but would never be shown.
 func checkHidden(tags reflect.StructTag) error {
-	for _, tag := range []string{"placeholder", "style", "choices", "desc", "min", "max", "default", "channels", "files"} {
+	for _, tag := range []string{"placeholder", "style", "choices", "from", "desc", "min", "max", "default", "channels", "files"} {
 		if _, ok := tags.Lookup(tag); ok {
 			return fmt.Errorf("it has the tag %s but no label, so it would be hidden state", tag)
 		}

@@ -6,17 +6,17 @@ import (
 	"math"
 	"reflect"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
-// Mentionable is a user or a role: exactly one of the two is set.
+// Mentionable is a user or a role: exactly one of the two is set, unless Discord told an autocomplete only the ID.
 type Mentionable struct {
 	User *discord.User
 	Role *discord.Role
@@ -54,8 +54,8 @@ var namedTypes = map[reflect.Type]valueType{
 	reflect.TypeFor[discord.Attachment]():      entity(typeAttachment, resolveAttachment),
 	reflect.TypeFor[Mentionable]():             entity(typeMentionable, resolveMentionable),
 	// Both travel as text: an ID overflows Discord's integers, and nobody types nanoseconds.
-	reflect.TypeFor[snowflake.ID]():  parsed(parseID, "an ID"),
-	reflect.TypeFor[time.Duration](): parsed(ParseDuration, "90s, 10m, 1h30m, 2d"),
+	reflect.TypeFor[snowflake.ID]():  parsed(parseID, NotID),
+	reflect.TypeFor[time.Duration](): parsed(ParseDuration, NotDuration),
 }
 
 func valueTypeOf(t reflect.Type) (valueType, bool) {
@@ -86,7 +86,7 @@ func setString(into reflect.Value, text string, _ *wire.Interaction) *Problem {
 func setText(into reflect.Value, text string, _ *wire.Interaction) *Problem {
 	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](into.Addr())
 	if err := unmarshaler.UnmarshalText([]byte(text)); err != nil {
-		return &Problem{Reason: Unparsable, Detail: err.Error()}
+		return &Problem{Reason: Unparsable, Detail: plain.Escape(err.Error())}
 	}
 	return nil
 }
@@ -101,10 +101,10 @@ func setBool(into reflect.Value, text string, _ *wire.Interaction) *Problem {
 }
 
 func setInteger(into reflect.Value, text string, _ *wire.Interaction) *Problem {
-	value, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	value, err := strconv.ParseInt(narrow(text), 10, 64)
 	switch {
 	case err != nil:
-		return &Problem{Reason: Unparsable, Detail: "1, 2, 3…"}
+		return &Problem{Reason: NotInteger}
 	case into.CanInt() && !into.OverflowInt(value):
 		into.SetInt(value)
 	case into.CanUint() && value >= 0 && !into.OverflowUint(uint64(value)):
@@ -116,9 +116,9 @@ func setInteger(into reflect.Value, text string, _ *wire.Interaction) *Problem {
 }
 
 func setNumber(into reflect.Value, text string, _ *wire.Interaction) *Problem {
-	value, err := strconv.ParseFloat(strings.TrimSpace(text), into.Type().Bits())
+	value, err := strconv.ParseFloat(decimal(narrow(text)), into.Type().Bits())
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-		return &Problem{Reason: Unparsable, Detail: "1, 2.5, -3…"}
+		return &Problem{Reason: NotNumber}
 	}
 	into.SetFloat(value)
 	return nil
@@ -133,11 +133,11 @@ func parseID(text string) (snowflake.ID, error) {
 	return id, err
 }
 
-func parsed[T any](parse func(string) (T, error), hint string) valueType {
+func parsed[T any](parse func(string) (T, error), unreadable Reason) valueType {
 	return entity(typeString, func(text string, _ *wire.Interaction) (T, *Problem) {
-		value, err := parse(strings.TrimSpace(text))
+		value, err := parse(narrow(text))
 		if err != nil {
-			return value, &Problem{Reason: Unparsable, Detail: hint}
+			return value, &Problem{Reason: unreadable}
 		}
 		return value, nil
 	})

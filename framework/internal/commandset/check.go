@@ -1,6 +1,7 @@
 package commandset
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -22,7 +23,7 @@ const (
 	maxContextMenus = 15
 )
 
-var slashName = regexp.MustCompile(`^[-_'\p{L}\p{N}\p{Devanagari}\p{Thai}]*$`)
+var slashName = regexp.MustCompile(`^[-_\p{L}\p{N}\p{Devanagari}\p{Thai}]*$`)
 
 // Check returns all that Discord would refuse or ignore in the command. Each error
 // names the place and the limit.
@@ -75,6 +76,34 @@ func (c *checker) fail(path, format string, args ...any) {
 	c.errs = append(c.errs, fmt.Errorf("%s: %s", path, fmt.Sprintf(format, args...)))
 }
 
+// TranslationError is a mistake that lies in a translation.
+type TranslationError struct {
+	Locale, Text string
+	error
+}
+
+func (c *checker) failIn(v variant, path, format string, args ...any) {
+	c.fail(path, format, args...)
+	if last := &c.errs[len(c.errs)-1]; v.localized {
+		*last = &TranslationError{v.locale, v.text, *last}
+	}
+}
+
+// translatedNames reports commands that users of one language would see under the same name.
+func (c *checker) translatedNames(path string, commands []Command) {
+	for i, command := range commands {
+		for _, v := range variants("name", command.Name, command.NameLocalizations)[1:] {
+			for j, other := range commands {
+				name, translated := other.NameLocalizations[v.locale]
+				rival := other.key().kind == command.key().kind && other.Name != command.Name && (!translated || j < i)
+				if rival && cmp.Or(name, other.Name) == v.text {
+					c.failIn(v, path, "the name of %s in %s, %q, is also that of %s", command.key(), v.locale, v.text, other.key())
+				}
+			}
+		}
+	}
+}
+
 func (c *checker) scope(guild snowflake.ID, commands []Command) {
 	seen, counts := map[key]int{}, map[int]int{}
 	for _, command := range commands {
@@ -84,6 +113,7 @@ func (c *checker) scope(guild snowflake.ID, commands []Command) {
 			c.fail(scopeName(guild), "%s is declared more than once", k)
 		}
 	}
+	c.translatedNames(scopeName(guild), commands)
 	c.count(scopeName(guild), "slash commands", counts[Slash], maxSlash)
 	c.count(scopeName(guild), "user commands", counts[UserMenu], maxContextMenus)
 	c.count(scopeName(guild), "message commands", counts[MessageMenu], maxContextMenus)
@@ -132,11 +162,11 @@ func (c *checker) text(path, field, base string, localized map[string]string, li
 		case v.localized && !locale.Known(v.locale):
 			c.fail(path, "%s is translated into %q, which is not one of Discord's locales", field, v.locale)
 		case !utf8.ValidString(v.text):
-			c.fail(path, "%s is not valid UTF-8", v.field)
+			c.failIn(v, path, "%s is not valid UTF-8", v.field)
 		case strings.TrimSpace(v.text) == "":
 			c.fail(path, "%s is empty; it needs 1 to %d characters", v.field, limit)
 		case n > limit:
-			c.fail(path, "%s has %d characters; the limit is %d", v.field, n, limit)
+			c.failIn(v, path, "%s has %d characters; the limit is %d", v.field, n, limit)
 		}
 	}
 	c.size += longest
@@ -145,10 +175,13 @@ func (c *checker) text(path, field, base string, localized map[string]string, li
 func (c *checker) slashName(path, base string, localized map[string]string) {
 	c.text(path, "name", base, localized, maxName)
 	for _, v := range variants("name", base, localized) {
-		if !slashName.MatchString(v.text) {
-			c.fail(path, "%s %q may hold only letters, digits, hyphens, underscores and apostrophes", v.field, v.text)
-		} else if v.text != strings.ToLower(v.text) {
-			c.fail(path, "%s %q must be in lower case", v.field, v.text)
+		switch {
+		case strings.ContainsAny(v.text, "'’"):
+			c.failIn(v, path, "%s %q has an apostrophe that Discord refuses; use ʼ (U+02BC) or leave it out", v.field, v.text)
+		case !slashName.MatchString(v.text):
+			c.failIn(v, path, "%s %q may hold only letters, digits, hyphens and underscores", v.field, v.text)
+		case v.text != strings.ToLower(v.text):
+			c.failIn(v, path, "%s %q must be in lower case", v.field, v.text)
 		}
 	}
 }

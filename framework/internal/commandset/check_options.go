@@ -67,7 +67,7 @@ func (c *checker) siblingNames(path string, options []Option) {
 			text := o.NameLocalizations[l]
 			for _, clash := range []name{{"", text}, {l, text}} {
 				if owner, taken := owners[clash]; taken && owner != o.Name {
-					c.fail(path, "the name of option %q in %s, %q, is also a name of option %q", o.Name, l, text, owner)
+					c.failIn(variant{text: text, locale: l, localized: true}, path, "the name of option %q in %s, %q, is also a name of option %q", o.Name, l, text, owner)
 					break
 				}
 			}

@@ -60,7 +60,7 @@ func sized(n int) cs.Command {
 
 func TestCheckAcceptsCommandsAtTheLimits(t *testing.T) {
 	for i, command := range []cs.Command{
-		{Name: long(32), Description: long(100), NameLocalizations: texts{"hi": "नमस्ते", "th": "สวัสดี", "ja": "日本", "fr": "l'a_b-2"}},
+		{Name: long(32), Description: long(100), NameLocalizations: texts{"hi": "नमस्ते", "th": "สวัสดี", "ja": "日本", "fr": "lʼa_b-2"}},
 		{Type: cs.UserMenu, Name: "High Five!", Contexts: []int{0, 1, 2}, IntegrationTypes: []int{0, 1}, DefaultMemberPermissions: new("0")},
 		slash("c", users(25)...),
 		slash("c", option(cs.OptionSubcommand, "s", users(25)...), option(cs.OptionGroup, "g", option(cs.OptionSubcommand, "s"))),

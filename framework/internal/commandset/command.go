@@ -4,6 +4,7 @@ package commandset
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/disgoorg/snowflake/v2"
 )
@@ -47,7 +48,7 @@ type Command struct {
 	Options                  []Option          `json:"options,omitempty"`
 	// DefaultMemberPermissions is a decimal bit set: nil admits everyone, "0" only administrators.
 	DefaultMemberPermissions *string `json:"default_member_permissions"`
-	// Contexts are where a global command can be used. None means everywhere.
+	// Contexts are where a global command can be used. None means everywhere that its installations reach.
 	Contexts []int `json:"contexts,omitempty"`
 	// IntegrationTypes are the installations that offer a global command. None means guild installs.
 	IntegrationTypes []int `json:"integration_types,omitempty"`
@@ -109,13 +110,21 @@ func (k key) String() string {
 // inScope returns the command as it is sent to a guild, or globally for guild 0.
 func (c Command) inScope(guild snowflake.ID) Command {
 	c.Type = c.key().kind
-	switch {
-	case guild != 0:
+	if guild != 0 {
 		c.Contexts, c.IntegrationTypes = nil, nil
-	case len(c.IntegrationTypes) == 0:
+		return c
+	}
+	if len(c.IntegrationTypes) == 0 {
 		// Left out, Discord fills this from the developer portal, and a list that
 		// was once declared could not be told from that default.
 		c.IntegrationTypes = []int{installGuild}
+	}
+	if len(c.Contexts) == 0 {
+		// Left out, this never includes other private channels.
+		c.Contexts = []int{contextGuild, contextBotDM}
+		if slices.Contains(c.IntegrationTypes, installUser) {
+			c.Contexts = append(c.Contexts, contextPrivateChannel)
+		}
 	}
 	return c
 }

@@ -94,7 +94,7 @@ func (d *discord) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func fillDefaults(command object, scope string) {
 	defaults := object{"id": "9", "version": "9", "application_id": "123456", "description": "", "dm_permission": true, "options": []any{}}
 	if scope == "global" {
-		defaults["integration_types"], defaults["contexts"] = []any{0, 1}, []any{2, 1, 0}
+		defaults["integration_types"], defaults["contexts"] = []any{0, 1}, nil
 	} else {
 		command["guild_id"], command["contexts"], command["integration_types"] = scope, nil, []any{0}
 	}

@@ -19,7 +19,7 @@ func normalCommand(raw object, global bool) object {
 	if !global {
 		return n
 	}
-	contexts := []any{contextGuild, contextBotDM, contextPrivateChannel}
+	contexts := []any{contextGuild, contextBotDM}
 	if raw["dm_permission"] == false {
 		contexts = []any{contextGuild}
 	}
