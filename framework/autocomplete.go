@@ -6,10 +6,13 @@ import (
 	"math"
 	"reflect"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/disgoorg/disgo/discord"
+	"github.com/maypok86/otter/v2"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 )
 
@@ -45,6 +48,7 @@ type Completion[O any] struct{ completer completer }
 type completer struct {
 	option string
 	value  reflect.Type
+	offers func() *otter.Cache[typist, offer]
 	run    func(ctx context.Context, e *AutocompleteEvent, submitted []wire.Option) ([]suggestion, error)
 }
 
@@ -56,6 +60,9 @@ type suggestion struct {
 // Autocomplete suggests values for the named option, within two seconds. suggest sees the options filled in so far,
 // and the route's checks come first. Blank choices are dropped, long names shortened and the list cut to 25.
 // Users can still submit any value.
+//
+// If Discord's app submits a choice's name for its value, the handler gets the value. To tell, suggest may also be
+// called just before the handler, so it should change nothing.
 func Autocomplete[O any, V ChoiceValue](option string, suggest func(context.Context, *AutocompleteEvent, O) ([]Choice[V], error)) Completion[O] {
 	run := func(ctx context.Context, e *AutocompleteEvent, submitted []wire.Option) ([]suggestion, error) {
 		var values O
@@ -63,7 +70,7 @@ func Autocomplete[O any, V ChoiceValue](option string, suggest func(context.Cont
 		choices, err := suggest(ctx, e, values)
 		return acceptable(choices), err
 	}
-	return Completion[O]{completer{option: option, value: reflect.TypeFor[V](), run: run}}
+	return Completion[O]{completer{option: option, value: reflect.TypeFor[V](), offers: sync.OnceValue(newOffers), run: run}}
 }
 
 func (d *declaration) addCompleter(c completer) {
@@ -87,9 +94,7 @@ func acceptable[V ChoiceValue](choices []Choice[V]) []suggestion {
 		if name == "" || !ok {
 			continue
 		}
-		if kept = append(kept, suggestion{shorten(name, longestChoice), value}); len(kept) == mostChoices {
-			break
-		}
+		kept = append(kept, suggestion{plain.Shorten(name, longestChoice), value})
 	}
 	return kept
 }
@@ -106,14 +111,8 @@ func plainValue(v reflect.Value) (value any, ok bool) {
 	return v.String(), strings.TrimSpace(v.String()) != "" && utf8.RuneCountInString(v.String()) <= longestChoice
 }
 
-func shorten(text string, limit int) string {
-	if utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	return fmt.Sprintf("%.*s…", limit-1, text)
-}
-
 func (x *exchange) complete(ctx context.Context) error {
+	x.restoreValues(ctx)
 	_, submitted := x.in.Data.Path()
 	for _, option := range submitted {
 		if c, ok := x.route.completers[option.Name]; ok && option.Focused {
@@ -122,6 +121,8 @@ func (x *exchange) complete(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			suggestions = suggestions[:min(len(suggestions), mostChoices)]
+			c.remember(&x.Interaction, suggestions)
 			return x.suggest(ctx, suggestions)
 		}
 	}
@@ -139,3 +140,5 @@ func (x *exchange) suggest(ctx context.Context, suggestions []suggestion) error 
 	response.Data.Choices = append([]suggestion{}, suggestions...) // Discord wants a list even if it is empty
 	return x.state.Conclude(ctx, response)
 }
+
+func shorten(text string, limit int) string { return plain.Shorten(text, limit) }

@@ -59,4 +59,10 @@ func (s *CommandSystem) PreviewReload(ctx context.Context) (Changes, error) {
 
 // Reload rereads bot.toml and the translations, makes Discord's commands match the bot's, and puts the files in
 // force all at once. Every other replica then rereads its own copy. A bad file gives a [*FileError] and changes nothing.
-func (s *CommandSystem) Reload(ctx context.Context) (Changes, error) { return s.files.reload(ctx) }
+func (s *CommandSystem) Reload(ctx context.Context) (Changes, error) { return s.files.reload(ctx, nil) }
+
+// ReloadVersion is Reload for the files that a preview saw, whose [Changes.Version] it takes.
+// If they have been edited since, it gives [ErrFilesChanged] and changes nothing.
+func (s *CommandSystem) ReloadVersion(ctx context.Context, version string) (Changes, error) {
+	return s.files.reload(ctx, &version)
+}

@@ -79,7 +79,6 @@ func TestStateThatWouldNotComeBackIsAMistake(t *testing.T) {
 		Embed   discord.Embed
 		Tree    tree
 		Seen    map[snowflake.ID]bool
-		Loose   any
 		Skipped func() `json:"-"`
 	}
 	must(t, bottest.Config{}.StartError(t, holding[sound]()...))

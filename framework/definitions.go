@@ -2,8 +2,12 @@ package framework
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
@@ -23,9 +27,11 @@ func (d definer) define(commands []*route) (commandset.Set, []error) {
 	set := commandset.Set{Guilds: map[snowflake.ID][]commandset.Command{}}
 	var mistakes []error
 	for _, r := range commands {
-		command := d.command(&r.declaration)
+		own := definer{d.catalog, map[string]bool{}}
+		command := own.command(&r.declaration)
+		maps.Copy(d.keys, own.keys)
 		for _, err := range commandset.Check(command) {
-			mistakes = append(mistakes, fmt.Errorf("plugin %s: %w", r.plugin.Name, err))
+			mistakes = append(mistakes, own.locate(fmt.Errorf("plugin %s: %w", r.plugin.Name, err)))
 		}
 		if !r.listing.scoped {
 			set.Global = append(set.Global, command)
@@ -34,7 +40,25 @@ func (d definer) define(commands []*route) (commandset.Set, []error) {
 			set.Guilds[guild] = append(set.Guilds[guild], command)
 		}
 	}
-	return set, append(mistakes, commandset.CheckCounts(set)...)
+	for _, err := range commandset.CheckCounts(set) {
+		mistakes = append(mistakes, d.locate(err))
+	}
+	return set, mistakes
+}
+
+// locate begins a mistake in a translation with the lines that have its text.
+func (d definer) locate(err error) error {
+	bad, ok := errors.AsType[*commandset.TranslationError](err)
+	if !ok {
+		return err
+	}
+	var places []string
+	for _, key := range slices.Sorted(maps.Keys(d.keys)) {
+		if entry, ok := d.catalog.Find(key, bad.Locale, bad.Text); ok {
+			places = append(places, entry.Place().String())
+		}
+	}
+	return fmt.Errorf("%s: %w", strings.Join(places, ", "), err)
 }
 
 func (d definer) translations(key string) map[string]string {

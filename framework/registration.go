@@ -139,7 +139,7 @@ func checkForms(s *CommandSystem, builder *tableBuilder) {
 	english := &Interaction{in: &wire.Interaction{}, config: s.files.current()}
 	for _, r := range builder.all {
 		if r.form != nil && len(r.mistakes) == 0 {
-			if _, err := s.services.Client.Prepare(s.handling, r.form.Modal("form", "Title", reflect.Zero(r.payload), english.label)); err != nil {
+			if _, err := s.services.Client.Prepare(s.handling, r.form.Sample(r.payload, english.label)); err != nil {
 				builder.mistake(r, err)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/textfile"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
@@ -21,20 +22,27 @@ type configuration struct {
 	settings map[string]any
 	translator
 	commands commandset.Set
+	// version is a digest of the files.
+	version string
 }
 
 // Changes lists what a reload changes, one line for each difference.
 type Changes struct {
-	// Commands is how Discord's commands differ from the bot'r.
+	// Commands is how Discord's commands differ from the bot's.
 	Commands []string
 	// Settings names the keys of bot.toml whose values differ.
 	Settings []string
 	// Translations names the translations that differ.
 	Translations []string
+	// Version identifies the files that were read, for [CommandSystem.ReloadVersion].
+	Version string
 }
 
 // None reports whether there is no difference at all.
 func (c Changes) None() bool { return len(c.Commands)+len(c.Settings)+len(c.Translations) == 0 }
+
+// ErrFilesChanged says that bot.toml or a translation is no longer what was previewed.
+var ErrFilesChanged = errors.New("the files have changed since the preview")
 
 // FileError says why bot.toml or a translation file was refused, by line or key.
 type FileError struct{ Err error }
@@ -92,8 +100,9 @@ func (r *reloader) preview(ctx context.Context) (Changes, error) {
 	return r.changes(next, commands), err
 }
 
-func (r *reloader) reload(ctx context.Context) (Changes, error) {
-	changes, err := r.reloadHere(ctx)
+// reload takes any files if version is nil.
+func (r *reloader) reload(ctx context.Context, version *string) (Changes, error) {
+	changes, err := r.reloadHere(ctx, version)
 	if err != nil {
 		return changes, err
 	}
@@ -103,12 +112,15 @@ func (r *reloader) reload(ctx context.Context) (Changes, error) {
 	return changes, nil
 }
 
-func (r *reloader) reloadHere(ctx context.Context) (Changes, error) {
+func (r *reloader) reloadHere(ctx context.Context, version *string) (Changes, error) {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
 	next, err := r.reread()
 	if err != nil {
 		return Changes{}, err
+	}
+	if version != nil && *version != next.version {
+		return Changes{}, ErrFilesChanged
 	}
 	commands, err := r.sync(ctx, next.commands)
 	if err != nil {
@@ -146,7 +158,7 @@ func (r *reloader) sync(ctx context.Context, commands commandset.Set) ([]command
 
 func (r *reloader) changes(next *configuration, commands []commandset.Change) Changes {
 	current := r.current()
-	changes := Changes{Translations: locale.Diff(current.catalog, next.catalog)}
+	changes := Changes{Translations: locale.Diff(current.catalog, next.catalog), Version: next.version}
 	for _, change := range commands {
 		changes.Commands = append(changes.Commands, change.String())
 	}
@@ -177,8 +189,11 @@ func (r *reloader) readFiles() (*configuration, error) {
 		}
 	}
 	var err error
-	config.translator, err = loadTranslations(r.services, r.plugins)
-	return config, errors.Join(settings.DecodeTables(r.services.Files, config.settings), err)
+	files := textfile.NewDigest(r.services.Files)
+	config.translator, err = loadTranslations(files, r.plugins, r.services.Log)
+	err = errors.Join(settings.DecodeTables(files, config.settings), err)
+	config.version = files.Sum()
+	return config, err
 }
 
 // define adds the commands, whose names and descriptions depend on the translations.

@@ -2,16 +2,16 @@ package framework
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
-	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 )
 
 //go:embed locales
@@ -42,19 +42,19 @@ func (t translator) translate(language discord.Locale, key string, args []Args) 
 	return text
 }
 
-func loadTranslations(services wiring.Services, plugins []Plugin) (translator, error) {
+func loadTranslations(files fs.FS, plugins []Plugin, log *slog.Logger) (translator, error) {
 	sources := []locale.Source{{Name: "framework", FS: folder(ownTranslations, botLocales)}}
 	for _, plugin := range plugins {
 		if plugin.Translations != nil {
 			sources = append(sources, locale.Source{Name: "plugin " + plugin.Name, FS: folder(plugin.Translations, botLocales)})
 		}
 	}
-	own, err := fs.Sub(services.Files, botLocales)
+	own, err := fs.Sub(files, botLocales)
 	if err != nil {
 		return translator{}, err
 	}
 	catalog, err := locale.Load(append(sources, locale.Source{Name: botLocales, FS: own})...)
-	return translator{catalog, services.Log}, err
+	return translator{catalog, log}, err
 }
 
 // folder steps into name if files has it, since go:embed keeps the folder in every path.
@@ -79,15 +79,25 @@ func unknownKeys(catalog *locale.Catalog, commandKeys map[string]bool) (mistakes
 			known[entry.Key], closed[table(entry.Key)] = true, true
 		}
 	}
-	// Under a table that no plugin uses, the bot's English file is what declares the keys.
+	// Under a table that no plugin uses, the bot's English file is what declares the keys,
+	// unless the table is a slip for one that is in use.
+	tables := slices.Sorted(maps.Keys(closed))
 	for _, entry := range entries {
-		if !closed[table(entry.Key)] && strings.HasPrefix(entry.Locale, "en-") {
-			known[entry.Key] = true
+		name, rest, _ := strings.Cut(entry.Key, ".")
+		if closed[name] {
+			continue
 		}
+		meant := slices.IndexFunc(tables, func(other string) bool {
+			return (known[other+"."+rest] || other == "framework") && plain.Near(name, other)
+		})
+		if meant >= 0 {
+			mistakes = append(mistakes, entry.Place().Errorf("unknown table %s in the key %s; did you mean %s?", name, entry.Key, tables[meant]))
+		}
+		known[entry.Key] = known[entry.Key] || meant >= 0 || strings.HasPrefix(entry.Locale, "en-")
 	}
 	for _, entry := range entries {
 		if !known[entry.Key] {
-			mistakes = append(mistakes, fmt.Errorf("%s/%s line %d: unknown key %s", entry.Source, entry.File, entry.Line, entry.Key))
+			mistakes = append(mistakes, entry.Place().Errorf("unknown key %s", entry.Key))
 		}
 	}
 	return mistakes
@@ -103,7 +113,7 @@ func clashingKeys(catalog *locale.Catalog) (mistakes []error) {
 		if owner, taken := owners[entry.Key]; !taken {
 			owners[entry.Key] = entry.Source
 		} else if owner != "framework" {
-			mistakes = append(mistakes, fmt.Errorf("%s/%s line %d: %s already has the key %s", entry.Source, entry.File, entry.Line, owner, entry.Key))
+			mistakes = append(mistakes, entry.Place().Errorf("%s already has the key %s", owner, entry.Key))
 		}
 	}
 	return mistakes

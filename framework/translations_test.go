@@ -58,10 +58,14 @@ func TestNamesAndRepliesAreTranslated(t *testing.T) {
 func TestABadTranslationStopsTheStart(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"\ntest.helo = 'x'":            "locales/en-US.toml line 2: unknown key test.helo",
-		"framework.expird = 'x'":       "unknown key framework.expird",
-		"commands.sai.name = 'x'":      "unknown key commands.sai.name",
-		"commands.say.name = 'Two Up'": "Two Up",
+		"\ntest.helo = 'x'":              "locales/en-US.toml line 2: unknown key test.helo",
+		"framework.expird = 'x'":         "unknown key framework.expird",
+		"commands.sai.name = 'x'":        "unknown key commands.sai.name",
+		"\ncommands.say.name = 'Two Up'": `locales/en-US.toml line 2: plugin test: /say: name in en-US "Two Up"`,
+		`commands.say.name = "l'eau"`:    "an apostrophe that Discord refuses",
+		"[framwork]\ndnoe = 'x'":         "line 2: unknown table framwork in the key framwork.dnoe; did you mean framework?",
+		"Tset.hello = 'x'":               "did you mean test?",
+		"comands.say.name = 'x'":         "did you mean commands?",
 	} {
 		wantError(t, bottest.Config{Files: files("locales/en-US.toml", text)}.StartError(t, greeter()), want)
 	}

@@ -66,7 +66,8 @@ func (c *command) page(_ context.Context, i *framework.Interaction, _ listing, o
 		} else if c.system.Enabled(i.GuildID(), plugin.Name) {
 			state = "plugins.state.on"
 		}
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("`%s` (%s) %.*s", plugin.Name, i.T(state), longestDescription, plugin.Description)))
+		description := strings.TrimSuffix(fmt.Sprintf("%.*s", longestDescription, framework.Escape(plugin.Description)), `\`)
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("`%s` (%s) %s", plugin.Name, i.T(state), description)))
 	}
 	return widgets.Page{Text: strings.Join(lines, "\n"), Total: len(all)}, nil
 }
@@ -74,7 +75,7 @@ func (c *command) page(_ context.Context, i *framework.Interaction, _ listing, o
 func (c *command) switcher(name, description string, on bool) framework.Route {
 	return framework.Slash(name, description,
 		func(ctx context.Context, e *framework.SlashEvent, o options) error {
-			return c.set(ctx, e, normal(o.Name), on)
+			return c.set(ctx, e, framework.Fold(o.Name), on)
 		},
 		framework.Autocomplete("name", func(_ context.Context, e *framework.AutocompleteEvent, _ options) ([]framework.Choice[string], error) {
 			return c.suggest(e, on), nil
@@ -103,11 +104,9 @@ func (c *command) set(ctx context.Context, e *framework.SlashEvent, name string,
 // suggest offers the plugins that the switch would change.
 func (c *command) suggest(e *framework.AutocompleteEvent, on bool) (choices []framework.Choice[string]) {
 	for _, plugin := range c.system.Plugins() {
-		if !plugin.Essential && c.system.Enabled(e.GuildID(), plugin.Name) != on && strings.Contains(plugin.Name, normal(e.Text())) {
+		if !plugin.Essential && c.system.Enabled(e.GuildID(), plugin.Name) != on && strings.Contains(plugin.Name, framework.Fold(e.Text())) {
 			choices = append(choices, framework.Choice[string]{Name: plugin.Name, Value: plugin.Name})
 		}
 	}
 	return choices
 }
-
-func normal(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }

@@ -36,7 +36,10 @@ func newCommand(system *framework.CommandSystem, log *slog.Logger) *command {
 	return &command{system: system, log: log}
 }
 
-type request struct{}
+// request holds the version of the files that the preview showed.
+type request struct {
+	Version string `json:"version"`
+}
 
 func (request) Kind() string { return "reload.answer" }
 
@@ -55,31 +58,37 @@ func (c *command) preview(ctx context.Context, e *framework.SlashEvent, _ struct
 		text, files = c.failure(e.Event, err)
 	case changes.None():
 		// There is nothing to confirm here, but a replica that started earlier may be behind.
-		text, files = c.reload(ctx, e.Event)
+		text, files = c.reload(ctx, e.Event, changes.Version)
 	default:
 		text, files = report(e.T("reload.preview"), list(e.Event, changes))
-		return c.dialog.Ask(ctx, e.Event, widgets.Question{Text: text, Files: files}, request{})
+		return c.dialog.Ask(ctx, e.Event, widgets.Question{Text: text, Files: files}, request{changes.Version})
 	}
 	return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
 }
 
-func (c *command) apply(ctx context.Context, e *framework.ComponentEvent, _ request) error {
-	text, files := c.reload(ctx, e.Event)
+func (c *command) apply(ctx context.Context, e *framework.ComponentEvent, previewed request) error {
+	text, files := c.reload(ctx, e.Event, previewed.Version)
 	return e.Update(ctx, discord.MessageUpdate{
 		Content: &text, Files: files, Attachments: &[]discord.AttachmentUpdate{}, Components: &[]discord.LayoutComponent{},
 	})
 }
 
-// reload reports what was really changed, since the files may have moved on since the preview.
-func (c *command) reload(ctx context.Context, e *framework.Event) (string, []*discord.File) {
-	switch changes, err := c.system.Reload(ctx); {
+// reload reports what was really changed, since Discord's commands may have moved on since the preview.
+func (c *command) reload(ctx context.Context, e *framework.Event, version string) (string, []*discord.File) {
+	switch changes, err := c.system.ReloadVersion(ctx, version); {
+	case errors.Is(err, framework.ErrFilesChanged):
+		return e.T("reload.files_changed"), nil
 	case err != nil:
 		return c.failure(e, err)
 	case changes.None():
 		return e.T("reload.no_difference"), nil
 	default:
 		c.log.Info("reloaded", "user", e.User().ID, "commands", len(changes.Commands), "settings", len(changes.Settings), "translations", len(changes.Translations))
-		return report(e.T("reload.done"), list(e, changes))
+		headline := e.T("reload.done")
+		if len(changes.Settings)+len(changes.Translations) > 0 {
+			headline += "\n" + e.T("reload.posted")
+		}
+		return report(headline, list(e, changes))
 	}
 }
 

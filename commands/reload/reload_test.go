@@ -147,6 +147,26 @@ func TestABadFileIsNamedAndChangesNothing(t *testing.T) {
 	f.owner.Slash("greet").WantText("v0 0")
 }
 
+func TestConfirmAppliesOnlyWhatWasPreviewed(t *testing.T) {
+	t.Parallel()
+	f := start(t, bottest.Config{})
+	for name, edit := range map[string]string{"bot.toml": "[greeter]\nversion = 2", "locales/en-US.toml": "greeter.word = 'v2'"} {
+		f.writeVersion(1)
+		dialog := f.owner.Slash("reload")
+		f.write(name, edit)
+		f.owner.Click(dialog, "Confirm").WantContains("edited since that preview")
+		f.owner.Slash("greet").WantText("v0 0")
+	}
+	f.owner.Click(f.owner.Slash("reload"), "Confirm").WantContains("Reloaded", "already posted")
+}
+
+func TestRenamingACommandOntoAnotherFailsThePreview(t *testing.T) {
+	t.Parallel()
+	f := start(t, bottest.Config{})
+	f.write("locales/de.toml", "[commands.greet]\nname = 'reload'")
+	f.owner.Slash("reload").WantContains("nothing was changed", "locales/de.toml line 2", "is also that of /reload")
+}
+
 func TestAFailedSyncIsReportedAndChangesNothing(t *testing.T) {
 	t.Parallel()
 	f := start(t, bottest.Config{})

@@ -19,6 +19,9 @@ const (
 func parseEntries(text string, guild *ranks.Guild) ([]entry, error) {
 	items, err := rolelist.Parse(text, slices.Collect(maps.Values(guild.Roles)), guild.Emojis)
 	if unreadable, ok := errors.AsType[*rolelist.Error](err); ok {
+		if unreadable.Reason != rolelist.LoneEmoji {
+			unreadable.Text = framework.Escape(unreadable.Text)
+		}
 		return nil, refuse("parse."+string(unreadable.Reason), framework.Args{"Text": unreadable.Text})
 	}
 	entries := make([]entry, len(items))
@@ -41,7 +44,8 @@ func (p *panel) currentEntries(guild *ranks.Guild) []entry {
 }
 
 // fitStyle refuses entries that the panel's style cannot show, and gives each role of a reaction panel an emoji.
-func (p *panel) fitStyle() error {
+// A role keeps the one that it had before, and a spare is not one under which reactions may still stand.
+func (p *panel) fitStyle(before legend) error {
 	most := mostComponents
 	if p.Style == styleReactions {
 		most = mostReactions
@@ -59,23 +63,35 @@ func (p *panel) fitStyle() error {
 		}
 		taken[e.Emoji.Key()] = true
 	}
-	for i, e := range p.Entries {
-		if e.Emoji.Key() != "" {
-			continue
+	offer := func(choose func(entry) rolelist.Emoji) {
+		for i, e := range p.Entries {
+			if e.Emoji.Key() != "" {
+				continue
+			}
+			if emoji := choose(e); !taken[emoji.Key()] {
+				p.Entries[i].Emoji, taken[emoji.Key()] = emoji, true
+			}
 		}
-		emoji := rolelist.LeadingUnicodeEmoji(e.Name)
-		for n := 0; taken[emoji.Key()]; n++ {
-			emoji = spareEmoji(n)
-		}
-		p.Entries[i].Emoji, taken[emoji.Key()] = emoji, true
 	}
+	offer(func(e entry) rolelist.Emoji { return before.emojiFor(e.Role) })
+	offer(func(e entry) rolelist.Emoji { return rolelist.LeadingUnicodeEmoji(e.Name) })
+	offer(func(entry) rolelist.Emoji {
+		return spareEmoji(func(key string) bool { return !taken[key] && !before.uses(key) })
+	})
+	offer(func(entry) rolelist.Emoji { return spareEmoji(func(key string) bool { return !taken[key] }) })
 	return nil
 }
 
-// spareEmoji counts from 1 to 9 in keycaps, and goes on in letters.
-func spareEmoji(n int) rolelist.Emoji {
-	if n < 9 {
-		return rolelist.Emoji{Name: string(rune('1'+n)) + "\ufe0f\u20e3"}
+// spareEmoji returns the first free one of the keycaps 1 to 9 and the letters, or none.
+func spareEmoji(free func(key string) bool) rolelist.Emoji {
+	for _, r := range "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ" {
+		emoji := rolelist.Emoji{Name: string(r) + "\ufe0f\u20e3"}
+		if r >= 'A' {
+			emoji.Name = string('🇦' + r - 'A')
+		}
+		if free(emoji.Key()) {
+			return emoji
+		}
 	}
-	return rolelist.Emoji{Name: string(rune('🇦' + n - 9))}
+	return rolelist.Emoji{}
 }

@@ -39,7 +39,7 @@ func (c *command) list(ctx context.Context, e *framework.SlashEvent, _ struct{})
 	var page string
 	for _, p := range panels {
 		line := e.T("roles.list.line", framework.Args{
-			"Title": p.Title, "Link": p.link(), "Style": e.T("roles.style." + p.Style), "Mode": e.T("roles.mode." + p.Mode), "Roles": mentions(p.roles()),
+			"Title": framework.Escape(p.Title), "Link": p.link(), "Style": e.T("roles.style." + p.Style), "Mode": e.T("roles.mode." + p.Mode), "Roles": mentions(p.roles()),
 		})
 		if page != "" && len(page)+len(line) >= longestMessage {
 			if err := e.Say(ctx, page); err != nil {
@@ -78,16 +78,37 @@ func mentions(roles []snowflake.ID) string {
 func suggestPanels[O any](c *command) func(context.Context, *framework.AutocompleteEvent, O) ([]framework.Choice[string], error) {
 	return func(ctx context.Context, e *framework.AutocompleteEvent, _ O) ([]framework.Choice[string], error) {
 		panels, err := c.postedPanels(ctx, e.GuildID())
-		typed := strings.ToLower(strings.TrimSpace(e.Text()))
+		typed := framework.Fold(e.Text())
 		var choices []framework.Choice[string]
 		for _, p := range slices.Backward(panels) {
-			if strings.Contains(strings.ToLower(p.Title), typed) {
-				name := e.T("roles.list.choice", framework.Args{"Title": p.Title, "Style": e.T("roles.style." + p.Style), "Count": len(p.Entries)})
-				choices = append(choices, framework.Choice[string]{Name: name, Value: p.MessageID.String()})
+			if label := p.choiceLabel(e.Interaction, panels); strings.Contains(framework.Fold(p.Title), typed) || framework.Fold(label) == typed {
+				choices = append(choices, framework.Choice[string]{Name: label, Value: p.MessageID.String()})
 			}
 		}
 		return choices, err
 	}
+}
+
+// choiceLabel names the panel in 100 characters. One that shares its title also shows its roles, its day and the end
+// of its message's ID, which differs when all else is the same.
+func (p *panel) choiceLabel(i *framework.Interaction, all []*panel) string {
+	const longestTitle, longestTwinPart, idDigits = 70, 24, 6
+	title := shorten(p.Title, longestTitle)
+	args := framework.Args{"Title": title, "Style": i.T("roles.style." + p.Style), "Count": len(p.Entries)}
+	folded := framework.Fold(title)
+	if !slices.ContainsFunc(all, func(other *panel) bool {
+		return other != p && framework.Fold(shorten(other.Title, longestTitle)) == folded
+	}) {
+		return i.T("roles.list.choice", args)
+	}
+	names := make([]string, len(p.Entries))
+	for n, e := range p.Entries {
+		names[n] = e.Name
+	}
+	id := p.MessageID.String()
+	args["Title"], args["Roles"] = shorten(title, longestTwinPart), shorten(strings.Join(names, ", "), longestTwinPart)
+	args["Date"], args["ID"] = p.MessageID.Time().UTC().Format(time.DateOnly), id[max(0, len(id)-idDigits):]
+	return i.T("roles.list.twin", args)
 }
 
 // namedPanel finds a panel by its message's ID, which autocomplete fills in, by a link to it, or by its title.
@@ -98,7 +119,7 @@ func (c *command) namedPanel(ctx context.Context, guild snowflake.ID, name strin
 	}
 	name = strings.TrimSpace(name)
 	panels = slices.DeleteFunc(panels, func(p *panel) bool {
-		return p.MessageID.String() != path.Base(name) && !strings.EqualFold(p.Title, name)
+		return p.MessageID.String() != path.Base(name) && framework.Fold(p.Title) != framework.Fold(name)
 	})
 	switch len(panels) {
 	case 0:

@@ -47,7 +47,7 @@ func (c *command) create(ctx context.Context, e *framework.SlashEvent, o createO
 	if existing >= mostPanels {
 		return framework.Refuse(e.T("roles.setup.too_many_panels", framework.Args{"Most": mostPanels}))
 	}
-	err = c.compose(ctx, e.Member().Member, p, editOptions{Title: &o.Title, Roles: &o.Roles, Style: &o.Style, Description: o.Description, Mode: &o.Mode})
+	err = c.compose(ctx, e.Member().Member, p, editOptions{Title: &o.Title, Roles: &o.Roles, Style: &o.Style, Description: o.Description, Mode: &o.Mode}, legend{})
 	if err == nil {
 		err = c.locked(ctx, p.lockName(), func() error { return c.publish(ctx, p) })
 	}
@@ -58,7 +58,7 @@ func (c *command) create(ctx context.Context, e *framework.SlashEvent, o createO
 }
 
 // compose sets what the options give, and vets the whole panel for the caller.
-func (c *command) compose(ctx context.Context, caller discord.Member, p *panel, o editOptions) error {
+func (c *command) compose(ctx context.Context, caller discord.Member, p *panel, o editOptions, before legend) error {
 	guild, err := c.ranks.Guild(ctx, p.GuildID)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (c *command) compose(ctx context.Context, caller discord.Member, p *panel, 
 			return err
 		}
 	}
-	if err := p.fitStyle(); err != nil {
+	if err := p.fitStyle(before); err != nil {
 		return err
 	}
 	return c.vetSetup(ctx, guild, caller, p)
@@ -95,7 +95,14 @@ func (c *command) edit(ctx context.Context, e *framework.SlashEvent, o editOptio
 	}
 	return c.withNamedPanel(ctx, e, o.Panel, func(old *panel) error {
 		edited := *old
-		err := c.compose(ctx, e.Member().Member, &edited, o)
+		var cleared []string
+		before, err := c.legendOf(ctx, old, o)
+		if err == nil {
+			err = c.compose(ctx, e.Member().Member, &edited, o, before)
+		}
+		if err == nil {
+			cleared, err = c.clearReassigned(ctx, before, &edited)
+		}
 		if err == nil {
 			err = c.revise(ctx, old, &edited)
 		}
@@ -105,7 +112,11 @@ func (c *command) edit(ctx context.Context, e *framework.SlashEvent, o editOptio
 		if err != nil {
 			return err
 		}
-		return e.Say(ctx, e.T("roles.edited", framework.Args{"Link": edited.link()}))
+		answer := e.T("roles.edited", framework.Args{"Link": edited.link()})
+		if len(cleared) > 0 {
+			answer += "\n" + e.T("roles.reactions_cleared", framework.Args{"Emoji": strings.Join(cleared, " ")})
+		}
+		return e.Say(ctx, answer)
 	})
 }
 
@@ -118,7 +129,7 @@ func (c *command) delete(ctx context.Context, e *framework.SlashEvent, o deleteO
 		if err := requireManager(guild, e.Member().Member); err != nil {
 			return err
 		}
-		answer := e.T("roles.deleted", framework.Args{"Title": p.Title})
+		answer := e.T("roles.deleted", framework.Args{"Title": framework.Escape(p.Title)})
 		switch err := c.rest.DeleteMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx)); {
 		case err == nil, deleted(err):
 		case rejected(err):

@@ -18,7 +18,13 @@ type problem struct { //nolint:errname // it reads better at its many uses
 
 func (p *problem) Error() string { return p.key }
 
-func refuse(key string, args framework.Args) error { return &problem{"roles." + key, args} }
+// refuse takes the argument Role as a role's bare name.
+func refuse(key string, args framework.Args) error {
+	if name, ok := args["Role"].(string); ok {
+		args["Role"] = framework.Escape(name)
+	}
+	return &problem{"roles." + key, args}
+}
 
 // explain turns what the user can understand or mend into a refusal, and passes on anything else.
 func explain(i *framework.Interaction, err error) error {

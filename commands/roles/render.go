@@ -81,11 +81,14 @@ func (p *panel) menu(customID, placeholder string, ticked []snowflake.ID) discor
 
 // label fits a role's name, which may be blank or have 100 characters, onto a button.
 func (e entry) label() string {
-	name := []rune(cmp.Or(strings.TrimSpace(e.Name), e.Role.String()))
-	if len(name) > longestLabel {
-		return string(name[:longestLabel-1]) + "…"
+	return shorten(cmp.Or(strings.TrimSpace(e.Name), e.Role.String()), longestLabel)
+}
+
+func shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
 	}
-	return string(name)
+	return text
 }
 
 func (e entry) componentEmoji() *discord.ComponentEmoji {

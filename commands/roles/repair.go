@@ -75,7 +75,7 @@ func (c *command) redraw(ctx context.Context, p *panel) error {
 		return err
 	}
 	for p.Entries = p.currentEntries(guild); ; {
-		if err := errors.Join(p.fitStyle(), c.saveColumns(ctx, p, "entries")); err != nil {
+		if err := errors.Join(p.fitStyle(legend{}), c.saveColumns(ctx, p, "entries")); err != nil {
 			return err
 		}
 		if err := c.draw(ctx, p); !p.dropRefusedEmoji(err, guild) {

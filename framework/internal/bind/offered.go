@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
@@ -36,6 +37,26 @@ func holdsChoices(t, value reflect.Type) bool {
 	}
 	name, held := t.Elem().Field(0), t.Elem().Field(1)
 	return name.Name == "Name" && name.Type.Kind() == reflect.String && held.Name == "Value" && held.Type == value
+}
+
+// Sample lays out a form of zero values, with stand-ins for the choices that are given at run time.
+func (f *Form) Sample(form reflect.Type, translate func(string) string) Modal {
+	sample := Form{rows: slices.Clone(f.rows)}
+	for i, r := range sample.rows {
+		if r.field == nil || r.offer == nil {
+			continue
+		}
+		fixed, count := *r.field, 2
+		if fixed.list {
+			count = min(max(count, int(*fixed.min)), 100)
+			fixed.max = new(float64(count))
+		}
+		for n := range count {
+			fixed.choices = append(fixed.choices, choice{value: strconv.Itoa(n), label: "Choice"})
+		}
+		fixed.offer, sample.rows[i].field = nil, &fixed
+	}
+	return sample.Modal("form", "Title", reflect.Zero(form), translate)
 }
 
 // in returns the row with the choices that one form gives it.

@@ -119,12 +119,9 @@ func (c Command) inScope(guild snowflake.ID) Command {
 		// was once declared could not be told from that default.
 		c.IntegrationTypes = []int{installGuild}
 	}
-	if len(c.Contexts) == 0 {
-		// Left out, this never includes other private channels.
-		c.Contexts = []int{contextGuild, contextBotDM}
-		if slices.Contains(c.IntegrationTypes, installUser) {
-			c.Contexts = append(c.Contexts, contextPrivateChannel)
-		}
+	if len(c.Contexts) == 0 && slices.Contains(c.IntegrationTypes, installUser) {
+		// Left out, this means guilds and the bot's DMs, but a user's installation is for other DMs too.
+		c.Contexts = []int{contextGuild, contextBotDM, contextPrivateChannel}
 	}
 	return c
 }

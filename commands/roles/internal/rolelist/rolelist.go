@@ -11,6 +11,8 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework"
 )
 
 // Item is one role of a list.
@@ -90,14 +92,19 @@ func (p *parser) step(text string) (int, error) {
 		return 0, &Error{LoneEmoji, p.emoji.String()}
 	case shortcode.MatchString(text):
 		return 0, &Error{UnknownEmoji, shortcode.FindString(text)}
-	case waiting && strings.ContainsRune("-–—:=→>", first), strings.ContainsRune(`•"“”`, first):
+	case waiting && strings.ContainsRune("-–—:=→>", first), strings.ContainsRune(`•"“”„«»'‘’`, first):
 		return size, nil
+	case !waiting && len(p.items) > 0 && conjunction(text) > 0:
+		return conjunction(text), nil
 	case strings.HasPrefix(text, `\n`): // typed where Discord takes no line break
 		return 2, nil
 	default:
 		return 0, &Error{UnknownRole, excerpt(text)}
 	}
 }
+
+// conjunction returns the length of the word that joins two roles, if text begins with one.
+func conjunction(text string) int { return max(nameLength(text, "and"), nameLength(text, "&")) }
 
 func (p *parser) add(role discord.Role) error {
 	if slices.ContainsFunc(p.items, func(item Item) bool { return item.Role.ID == role.ID }) {
@@ -132,6 +139,9 @@ func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
 			matches = append(matches, role)
 		}
 	}
+	if n := nameLength(text, "everyone"); n > length { // people leave out the @ so as not to ping
+		return slices.DeleteFunc(slices.Clone(p.roles), func(role discord.Role) bool { return role.Name != "@everyone" }), n
+	}
 	typed := strings.TrimPrefix(text[:length], "@")
 	if exact := slices.DeleteFunc(slices.Clone(matches), func(role discord.Role) bool { return role.Name != typed }); len(exact) > 0 {
 		return exact, length
@@ -139,7 +149,7 @@ func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
 	return matches, length
 }
 
-// nameLength returns how much of text spells name, in any case and spacing, or 0 if it does not or runs on into a word.
+// nameLength returns how much of text spells name, in any case, spacing and style of quotes, or 0 if it does not or runs on into a word.
 func nameLength(text, name string) int {
 	rest := text
 	var last rune
@@ -150,7 +160,7 @@ func nameLength(text, name string) int {
 			continue
 		case blank(want) && blank(got):
 			rest = skip(rest, blank)
-		case size > 0 && (got == want || strings.EqualFold(string(got), string(want))):
+		case size > 0 && alike(got, want):
 			rest = strings.TrimPrefix(rest[size:], presentationSelector)
 		default:
 			return 0
@@ -162,6 +172,13 @@ func nameLength(text, name string) int {
 		return 0
 	}
 	return len(text) - len(rest)
+}
+
+func alike(a, b rune) bool {
+	if a == b || a < utf8.RuneSelf && b < utf8.RuneSelf {
+		return unicode.ToLower(a) == unicode.ToLower(b)
+	}
+	return !unicode.IsSpace(a) && framework.Fold(string(a)) == framework.Fold(string(b))
 }
 
 func wordy(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }

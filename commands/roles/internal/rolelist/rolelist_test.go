@@ -17,7 +17,7 @@ var (
 	roles = func() (roles []discord.Role) {
 		for i, name := range []string{
 			"@everyone", "Red", "Blue", "Red Team", "Team", "🎮 Gamer", "18+", "2024", "C", "C++", "Salt, Pepper",
-			"Twin", "Twin", "vip", "VIP", "Ünïcode", "赤", "⭐", "❤️ Fans", "he/him",
+			"Twin", "Twin", "vip", "VIP", "Ünïcode", "赤", "⭐", "❤️ Fans", "he/him", "Writer's Room", "“Q”", "Cat and Dog",
 		} {
 			roles = append(roles, discord.Role{ID: snowflake.ID(100 + i), Name: name})
 		}
@@ -51,6 +51,11 @@ var examples = map[string]string{
 	"⭐ Red":                       "⭐=Red",
 	"⭐, Red":                      "⭐|Red",
 	"@everyone":                   "@everyone",
+	"Red, Everyone":               "Red|@everyone",
+	"Red and Blue, AND C & Team":  "Red|Blue|C|Team",
+	"Cat and Dog and Red":         "Cat and Dog|Red",
+	`‘Writer’s Room’ "q"`:         "Writer's Room|“Q”",
+	"Red Android":                 "unknown_role: Android",
 
 	" , ":                     "empty: ",
 	"Red, Dark Green, Blue":   "unknown_role: Dark Green",

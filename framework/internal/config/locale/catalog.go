@@ -67,6 +67,14 @@ func (c *Catalog) All(key string) map[string]string {
 	return all
 }
 
+// Find returns where the message that is in force for a key and locale is written, if its text is that.
+func (c *Catalog) Find(key, locale, text string) (Entry, bool) {
+	if m := c.messages[key][locale]; m != nil && m.forms["other"] == text {
+		return m.Entry, true
+	}
+	return Entry{}, false
+}
+
 // Entries lists every message in the order of loading, overridden ones too.
 func (c *Catalog) Entries() []Entry { return slices.Clone(c.entries) }
 

@@ -90,13 +90,13 @@ func checkAgainstOriginals(all []*message) error {
 		original := originals[m.Key]
 		if original == nil {
 			if parent := originals[parentKey(m.Key)]; parent != nil && parent.plural && !m.inPlural {
-				errs = append(errs, m.place().Errorf(`%s needs the form "other", and no keys but %s`, parent.Key, strings.Join(pluralForms, ", ")))
+				errs = append(errs, m.Place().Errorf(`%s needs the form "other", and no keys but %s`, parent.Key, strings.Join(pluralForms, ", ")))
 			}
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(m.arguments)) {
 			if !original.arguments[name] && name != "Count" && !m.inPlural {
-				errs = append(errs, m.place().Errorf("%s uses {{.%s}}, which its original (%s) does not have", m.Key, name, original.place()))
+				errs = append(errs, m.Place().Errorf("%s uses {{.%s}}, which its original (%s) does not have", m.Key, name, original.Place()))
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func newCatalog(all []*message) (*Catalog, error) {
 			ID: m.Key, Zero: f["zero"], One: f["one"], Two: f["two"], Few: f["few"], Many: f["many"], Other: f["other"],
 		})
 		if err != nil {
-			return nil, m.place().Errorf("%w", err)
+			return nil, m.Place().Errorf("%w", err)
 		}
 	}
 	return c, nil

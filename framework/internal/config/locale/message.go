@@ -25,7 +25,8 @@ type message struct {
 	inPlural bool
 }
 
-func (e Entry) place() textfile.Place {
+// Place returns the file and line, as errors name them.
+func (e Entry) Place() textfile.Place {
 	return textfile.Place{File: path.Join(e.Source, e.File), Line: e.Line}
 }
 
@@ -33,7 +34,7 @@ func parentKey(key string) string { return key[:max(strings.LastIndexByte(key, '
 
 // parseFile returns the messages in the text of the file that origin names.
 func parseFile(origin Entry, text []byte) ([]*message, error) {
-	items, err := textfile.ParseTOML(origin.place().File, text)
+	items, err := textfile.ParseTOML(origin.Place().File, text)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func withPlurals(leaves []*message) ([]*message, error) {
 		if hasOther {
 			all = append(all, joined)
 		} else {
-			errs = append(errs, m.place().Errorf(`%s needs the form "other"`, key))
+			errs = append(errs, m.Place().Errorf(`%s needs the form "other"`, key))
 		}
 	}
 	return all, errors.Join(errs...)

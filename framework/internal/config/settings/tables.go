@@ -57,7 +57,7 @@ func DecodeTables(files fs.FS, tables map[string]any) error {
 	}
 	var errs []error
 	for i, name := range names {
-		errs = append(errs, validate(name, document.Field(i).Addr().Interface(), items))
+		errs = append(errs, validate(name, document.Field(i), reflect.ValueOf(tables[name]).Elem(), items))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -68,21 +68,20 @@ func DecodeTables(files fs.FS, tables map[string]any) error {
 	return nil
 }
 
-func validate(name string, table any, items []textfile.Item) error {
-	validator, ok := table.(interface{ Validate() error })
+func validate(name string, table, defaults reflect.Value, items []textfile.Item) error {
+	v, ok := reflect.TypeAssert[validator](table.Addr())
 	if !ok {
 		return nil
 	}
-	err := validator.Validate()
+	err := v.Validate()
 	if err == nil {
 		return nil
 	}
-	for _, item := range items {
-		if strings.EqualFold(item.Path[0], name) {
-			return item.Errorf("[%s]: %w", name, err)
-		}
+	own := slices.DeleteFunc(slices.Clone(items), func(item textfile.Item) bool { return !strings.EqualFold(item.Path[0], name) })
+	if len(own) == 0 {
+		return fmt.Errorf("%s needs a [%s] table: %w", tablesFile, name, err)
 	}
-	return fmt.Errorf("%s needs a [%s] table: %w", tablesFile, name, err)
+	return blame(own, table, defaults, err).Errorf("[%s]: %w", name, err)
 }
 
 // conform checks each item against the field it is for, and rewrites durations
