@@ -112,7 +112,6 @@ func plainValue(v reflect.Value) (value any, ok bool) {
 }
 
 func (x *exchange) complete(ctx context.Context) error {
-	x.restoreValues(ctx)
 	_, submitted := x.in.Data.Path()
 	for _, option := range submitted {
 		if c, ok := x.route.completers[option.Name]; ok && option.Focused {
@@ -140,5 +139,3 @@ func (x *exchange) suggest(ctx context.Context, suggestions []suggestion) error 
 	response.Data.Choices = append([]suggestion{}, suggestions...) // Discord wants a list even if it is empty
 	return x.state.Conclude(ctx, response)
 }
-
-func shorten(text string, limit int) string { return plain.Shorten(text, limit) }

@@ -174,6 +174,7 @@ func (x *exchange) guarded(ctx context.Context) error {
 			return err
 		}
 	}
+	x.restoreValues(ctx)
 	if x.Autocompleting() {
 		return x.complete(ctx)
 	}

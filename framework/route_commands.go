@@ -29,7 +29,6 @@ func Slash[O any](name, description string, handle func(context.Context, *SlashE
 	d := declaration{kind: slashRoute, name: name, description: description, options: options, mistakes: mistakes}
 	d.decode = func(e *Event, _ string) (handler, error) {
 		var values O
-		e.restoreValues(e.system.handling)
 		_, submitted := e.in.Data.Path()
 		err := options.Decode(reflect.ValueOf(&values), submitted, e.in)
 		return func(ctx context.Context) error { return handle(ctx, newSlashEvent(e), values) }, err
