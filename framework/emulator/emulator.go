@@ -45,6 +45,9 @@ type Config struct {
 	MaxConcurrency int
 	// IdentifyInterval is 5 s on Discord. By default there is no such limit, so that restarts are quick.
 	IdentifyInterval time.Duration
+	// MemberListInterval is how often all of a guild's members may be requested over the gateway: 30 s on Discord.
+	// By default there is no such limit.
+	MemberListInterval time.Duration
 	// HeartbeatInterval is announced to gateway clients. The default is 41.25 s.
 	HeartbeatInterval time.Duration
 	// Retain bounds memory: only the newest Retain public messages, private messages and interactions

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"time"
 )
 
 // Intents is the set of event groups that a gateway client asks for.
@@ -11,16 +12,22 @@ type Intents uint64
 
 // The intents whose events the emulator fires. Other valid bits are accepted.
 const (
-	IntentGuilds         Intents = 1 << 0
-	IntentMembers        Intents = 1 << 1
-	IntentModeration     Intents = 1 << 2
-	IntentExpressions    Intents = 1 << 3
-	IntentPresences      Intents = 1 << 8
-	IntentMessages       Intents = 1 << 9
-	IntentReactions      Intents = 1 << 10
-	IntentDMMessages     Intents = 1 << 12
-	IntentDMReactions    Intents = 1 << 13
-	IntentMessageContent Intents = 1 << 15
+	IntentGuilds          Intents = 1 << 0
+	IntentMembers         Intents = 1 << 1
+	IntentModeration      Intents = 1 << 2
+	IntentExpressions     Intents = 1 << 3
+	IntentIntegrations    Intents = 1 << 4
+	IntentInvites         Intents = 1 << 6
+	IntentVoiceStates     Intents = 1 << 7
+	IntentPresences       Intents = 1 << 8
+	IntentMessages        Intents = 1 << 9
+	IntentReactions       Intents = 1 << 10
+	IntentDMMessages      Intents = 1 << 12
+	IntentDMReactions     Intents = 1 << 13
+	IntentMessageContent  Intents = 1 << 15
+	IntentScheduledEvents Intents = 1 << 16
+	IntentAutoModRules    Intents = 1 << 20
+	IntentAutoModActions  Intents = 1 << 21
 
 	// PrivilegedIntents need a switch in the developer portal: see [Config.DisallowedIntents].
 	PrivilegedIntents = IntentMembers | IntentPresences | IntentMessageContent
@@ -40,9 +47,43 @@ type event struct {
 
 // receiver is a gateway session or an attachment.
 type receiver struct {
-	intents       Intents
-	shard, shards int
-	send          func(name string, data []byte) // under the lock; data is shared
+	intents        Intents
+	shard, shards  int
+	send           func(name string, data []byte) // under the lock; data is shared
+	version        int
+	sessionID      string
+	largeThreshold int
+	presence       Presence
+	presenceOrder  int       // the highest is the newest
+	leftAt         time.Time // when the connection was lost; zero while there is one
+}
+
+const attachedSession = "attached"
+
+func (r *receiver) abandoned(now time.Time) bool {
+	return !r.leftAt.IsZero() && now.Sub(r.leftAt) > ResumeWindow
+}
+
+func (d *Discord) attached() (found []*receiver) {
+	for r := range d.receivers {
+		if r.sessionID == attachedSession {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// dismiss ends a receiver, and the bot's stay in the voice channels that its session joined.
+func (d *Discord) dismiss(r *receiver) {
+	delete(d.receivers, r)
+	if r.sessionID == attachedSession && len(d.attached()) > 0 {
+		return
+	}
+	for _, id := range d.botGuilds {
+		if g := d.guilds[id]; g.voice[d.bot.ID].SessionID == r.sessionID {
+			d.leaveVoice(g, d.bot.ID)
+		}
+	}
 }
 
 func (r *receiver) covers(guild ID) bool {
@@ -50,23 +91,24 @@ func (r *receiver) covers(guild ID) bool {
 }
 
 // Attach connects a bot in this process, without a socket, as one session that holds every shard.
-// It gets READY and its guilds before Attach returns.
+// It gets READY and its guilds before Attach returns, and sends with [Discord.Command].
 //
 // Events arrive one at a time and in order, and the act or REST call that caused one returns only after
 // deliver has. So deliver may read snapshots, but must not wait for anything that fires an event, nor call
 // detach. It may keep data. Once detach returns, deliver is not called again.
 func (d *Discord) Attach(intents Intents, deliver func(event string, data []byte)) (detach func()) {
 	box := new(mailbox)
-	r := &receiver{intents: intents, shards: 1, send: func(name string, data []byte) {
+	r := &receiver{version: 10, intents: intents, shards: 1, send: func(name string, data []byte) {
 		d.post(box, func() { deliver(name, bytes.Clone(data)) })
 	}}
+	r.sessionID, r.largeThreshold, r.presence.Status = attachedSession, maxLargeThreshold, "online"
 	d.mu.Lock()
 	defer d.unlock()
-	d.greet(r, "attached")
+	d.greet(r)
 	return func() {
 		d.mu.Lock()
-		delete(d.receivers, r)
-		d.mu.Unlock()
+		d.dismiss(r)
+		d.unlock()
 		box.drain(&d.mu)
 	}
 }
@@ -88,6 +130,9 @@ func (d *Discord) dispatchRaw(guildID ID, name string, data []byte) {
 
 // dispatch encodes an event only if somebody listens, and once for all who get the same form.
 func (d *Discord) dispatch(e event) {
+	if g := d.guilds[e.guild]; g != nil && g.unavailable {
+		return
+	}
 	forms := map[Intents][]byte{}
 	for r := range d.receivers {
 		if !r.intents.has(e.intent) || !r.covers(e.guild) {
@@ -127,25 +172,38 @@ func (d *Discord) messageActivity(ch *channel, intent Intents, name string, payl
 	d.channelActivity(ch, intent, name, func(Intents) any { return payload })
 }
 
-func (d *Discord) guildCreate(g *guild) event {
-	return event{"GUILD_CREATE", g.id, IntentGuilds, func(i Intents) []byte { return encode(d.wireGuildCreate(g, i)) }}
+// announce tells every session of a guild that has come, gone out or come back.
+func (d *Discord) announce(g *guild) {
+	for r := range d.receivers {
+		if r.covers(g.id) && d.botGuilds.has(g.id) {
+			d.announceTo(r, g)
+		}
+	}
+	d.changed(Change{Kind: GuildChanged, GuildID: g.id})
+}
+
+func (d *Discord) announceTo(r *receiver, g *guild) {
+	switch {
+	case !r.intents.has(IntentGuilds):
+	case g.unavailable:
+		r.send("GUILD_DELETE", encode(object{"id": g.id, "unavailable": true}))
+	default:
+		r.send("GUILD_CREATE", encode(d.wireGuildCreate(g, r)))
+	}
 }
 
 // greet starts a session: READY, then each guild.
-func (d *Discord) greet(r *receiver, sessionID string) {
+func (d *Discord) greet(r *receiver) {
 	d.receivers[r] = true
 	guilds := d.guildsOf(r)
 	r.send("READY", encode(object{
-		"v": 10, "user": d.wireSelf(), "session_id": sessionID, "resume_gateway_url": d.gatewayURL(),
+		"v": r.version, "user": d.wireSelf(), "session_id": r.sessionID, "resume_gateway_url": d.GatewayURL() + resumePath,
 		"shard": []int{r.shard, r.shards}, "application": object{"id": d.bot.ID, "flags": d.applicationFlags()},
 		"guilds":           mapped(guilds, func(id ID) object { return object{"id": id, "unavailable": true} }),
 		"private_channels": []object{},
 	}))
-	if r.intents.has(IntentGuilds) {
-		for _, id := range guilds {
-			e := d.guildCreate(d.guilds[id])
-			r.send(e.name, e.payload(r.intents))
-		}
+	for _, id := range guilds {
+		d.announceTo(r, d.guilds[id])
 	}
 }
 

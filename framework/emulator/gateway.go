@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -24,20 +25,22 @@ var _ = covers(area{
 })
 
 const (
+	resumePath     = "/resume"
 	maxClientFrame = 4096
 	// disgo notes the time of a heartbeat after sending it, so an instant ACK looks like none.
 	heartbeatACKDelay = 20 * time.Millisecond
 )
 
-func (d *Discord) gatewayURL() string { return "ws://" + d.host + "/gateway" }
+// GatewayURL is the address that GET /gateway gives, for a library that does not ask.
+func (d *Discord) GatewayURL() string { return "ws://" + d.host + "/gateway" }
 
-func (d *Discord) getGateway(*call) (any, error) { return object{"url": d.gatewayURL()}, nil }
+func (d *Discord) getGateway(*call) (any, error) { return object{"url": d.GatewayURL()}, nil }
 
 func (d *Discord) getGatewayBot(*call) (any, error) {
 	now := d.Now()
 	d.identifies.take(now, 0, dailyIdentifies, 24*time.Hour)
 	return object{
-		"url": d.gatewayURL(), "shards": cmp.Or(d.config.Shards, max(1, (len(d.botGuilds)+999)/1000)),
+		"url": d.GatewayURL(), "shards": cmp.Or(d.config.Shards, max(1, (len(d.botGuilds)+999)/1000)),
 		"session_start_limit": object{
 			"total": dailyIdentifies, "remaining": dailyIdentifies - d.identifies.used,
 			"reset_after": d.identifies.ends.Sub(now).Milliseconds(), "max_concurrency": d.config.MaxConcurrency,
@@ -54,6 +57,7 @@ func (d *Discord) serveGateway(w http.ResponseWriter, r *http.Request) {
 	}
 	query := r.URL.Query()
 	s := newSocket(conn, query.Get("compress"))
+	s.version, s.atResumeURL = query.Get("v"), strings.Contains(r.URL.Path, resumePath)
 	defer s.drop()
 	d.mu.Lock()
 	if d.running.Err() != nil {
@@ -63,8 +67,8 @@ func (d *Discord) serveGateway(w http.ResponseWriter, r *http.Request) {
 	d.sockets[s] = true
 	d.background.Go(s.write)
 	switch encoding := cmp.Or(query.Get("encoding"), "json"); {
-	case query.Get("v") != "10":
-		d.misuse(s, closeBadVersion, "the emulator speaks version 10")
+	case s.version != "9" && s.version != "10":
+		d.misuse(s, closeBadVersion, "the emulator speaks versions 9 and 10")
 	case encoding != "json" || !slices.Contains([]string{"", "zlib-stream", "zstd-stream"}, s.compression):
 		d.violate(Uncovered, "the gateway query "+r.URL.RawQuery)
 		d.hangUp(s, closeDecodeError)
@@ -137,10 +141,8 @@ func (d *Discord) receive(s *socket, data []byte) (heartbeat bool) {
 		d.misuse(s, closeUnknownOpcode, fmt.Sprintf("opcode %d", in.Op))
 	case s.session == nil:
 		d.misuse(s, closeNotAuthenticated, fmt.Sprintf("opcode %d before identify", in.Op))
-	case in.Op == opRequestMembers:
-		d.sendMembers(s, in.Data)
-	case in.Op != opPresence:
-		d.violate(Uncovered, fmt.Sprintf("gateway opcode %d", in.Op))
+	case errors.Is(d.obey(&s.session.receiver, in.Op, in.Data), errMalformed):
+		d.hangUp(s, closeDecodeError)
 	}
 	return false
 }

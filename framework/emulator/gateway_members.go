@@ -1,19 +1,27 @@
 package emulator
 
 import (
+	"cmp"
 	"encoding/json"
-	"slices"
+	"errors"
 	"strings"
+	"time"
 )
 
-const membersPerChunk = 1000
+var _ = covers(area{name: "Gateway", events: []string{"GUILD_MEMBERS_CHUNK", "RATE_LIMITED"}})
+
+const (
+	membersPerChunk = 1000
+	maxMembersAsked = 100 // by a prefix or by ID
+)
 
 type memberRequest struct {
-	GuildID ID        `json:"guild_id"`
-	Query   string    `json:"query"`
-	Limit   int       `json:"limit"`
-	UserIDs oneOrMore `json:"user_ids"`
-	Nonce   string    `json:"nonce"`
+	GuildID   oneOrMore `json:"guild_id"`
+	Query     string    `json:"query"`
+	Limit     int       `json:"limit"`
+	UserIDs   oneOrMore `json:"user_ids"`
+	Presences bool      `json:"presences"`
+	Nonce     string    `json:"nonce"`
 }
 
 type oneOrMore []ID
@@ -28,34 +36,53 @@ func (ids *oneOrMore) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (d *Discord) sendMembers(s *socket, data []byte) {
-	var request memberRequest
-	switch {
-	case json.Unmarshal(data, &request) != nil:
-		d.misuse(s, closeDecodeError, "a malformed request for members")
-	case len(request.UserIDs) == 0 && request.Query == "" && !s.session.intents.has(IntentMembers):
-		d.violate(GatewayMisuse, "asking for all members needs the members intent")
-	case d.botGuilds.has(request.GuildID):
-		for _, chunk := range d.guilds[request.GuildID].memberChunks(request) {
-			s.session.send("GUILD_MEMBERS_CHUNK", encode(chunk))
-		}
+func (d *Discord) sendMembers(r *receiver, request memberRequest) error {
+	if len(request.GuildID) != 1 {
+		return errors.New("members are requested for one guild at a time")
 	}
+	g, err := d.guildOn(r, request.GuildID[0])
+	if g == nil {
+		return err
+	}
+	about := object{"guild_id": g.id}
+	if request.Nonce != "" && len(request.Nonce) <= 32 {
+		about["nonce"] = request.Nonce
+	}
+	var members idSet
+	limit := cmp.Or(max(request.Limit, 0), len(g.memberIDs))
+	switch {
+	case len(request.UserIDs) > 0:
+		asked := idSet(sortedSet(request.UserIDs)).after(0, maxMembersAsked)
+		members = without(asked, func(id ID) bool { return !g.memberIDs.has(id) })
+		about["not_found"] = without(asked, g.memberIDs.has)
+	case request.Query != "":
+		members = g.search(request.Query).after(0, min(limit, maxMembersAsked))
+	case !r.intents.has(IntentMembers):
+		return errors.New("asking for all members needs the members intent")
+	case request.Limit == 0 && !windowOf(d.memberLists, g.id).take(time.Now(), 1, 1, d.config.MemberListInterval):
+		wait := seconds(time.Until(d.memberLists[g.id].ends))
+		r.send("RATE_LIMITED", encode(object{"opcode": opRequestMembers, "retry_after": wait, "meta": about}))
+		return nil
+	default:
+		members = g.memberIDs.after(0, limit)
+	}
+	count := max(1, (len(members)+membersPerChunk-1)/membersPerChunk)
+	for n := range count {
+		chunk := members[n*membersPerChunk:].after(0, membersPerChunk)
+		about["members"], about["chunk_index"], about["chunk_count"] = g.wireMembers(chunk), n, count
+		if request.Presences && r.intents.has(IntentPresences) {
+			about["presences"] = d.wirePresences(g, chunk)
+		}
+		r.send("GUILD_MEMBERS_CHUNK", encode(about))
+	}
+	return nil
 }
 
-func (g *guild) memberChunks(request memberRequest) []object {
-	matches := without(g.memberIDs, func(id ID) bool {
-		return len(request.UserIDs) > 0 && !slices.Contains(request.UserIDs, id) ||
-			!strings.HasPrefix(strings.ToLower(g.members[id].User.Username), strings.ToLower(request.Query))
+// search finds the members whose username or nickname starts with prefix, in any case.
+func (g *guild) search(prefix string) idSet {
+	prefix = strings.ToLower(prefix)
+	return without(g.memberIDs, func(id ID) bool {
+		m := g.members[id]
+		return !strings.HasPrefix(strings.ToLower(m.User.Username), prefix) && !strings.HasPrefix(strings.ToLower(m.Nick), prefix)
 	})
-	if request.Limit > 0 {
-		matches = matches.after(0, request.Limit)
-	}
-	chunks := make([]object, max(1, (len(matches)+membersPerChunk-1)/membersPerChunk))
-	for n := range chunks {
-		chunks[n] = object{
-			"guild_id": g.id, "members": g.wireMembers(matches[n*membersPerChunk:].after(0, membersPerChunk)), "nonce": request.Nonce,
-			"chunk_index": n, "chunk_count": len(chunks), "not_found": orEmpty(without(request.UserIDs, g.memberIDs.has)),
-		}
-	}
-	return chunks
 }

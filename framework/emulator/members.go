@@ -1,31 +1,34 @@
 package emulator
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 )
 
 // AddMember has a user join a guild with the given roles. Adding the bot invites it back, with a new role.
 func (d *Discord) AddMember(guildID, userID ID, roles ...ID) error {
-	return d.changeGuild(guildID, func(g *guild) error {
-		user, ok := d.users[userID]
-		switch {
-		case !ok:
-			return missing("user", userID)
-		case g.memberIDs.has(userID):
-			return fmt.Errorf("%s is already a member of %s", user.Username, g.name)
-		case g.banned.has(userID):
-			return fmt.Errorf("%s is banned from %s", user.Username, g.name)
-		}
-		if err := g.checkRoles(roles); err != nil {
-			return err
-		}
-		d.join(g, user, roles)
-		return nil
-	})
+	return d.changeGuild(guildID, func(g *guild) error { return d.admitMember(g, userID, roles) })
 }
 
-// UpdateMember changes a member's Nick, Roles or TimedOutUntil as an administrator would.
+func (d *Discord) admitMember(g *guild, userID ID, roles []ID) error {
+	user, ok := d.users[userID]
+	switch {
+	case !ok:
+		return missing("user", userID)
+	case g.memberIDs.has(userID):
+		return fmt.Errorf("%s is already a member of %s", user.Username, g.name)
+	case g.banned.has(userID):
+		return fmt.Errorf("%s is banned from %s", user.Username, g.name)
+	}
+	if err := g.checkRoles(roles); err != nil {
+		return err
+	}
+	d.join(g, user, roles)
+	return nil
+}
+
+// UpdateMember changes a member's Nick, Roles, TimedOutUntil, Mute or Deaf as an administrator would.
 // The function runs under the emulator's lock and must not call the emulator.
 func (d *Discord) UpdateMember(guildID, userID ID, change func(*Member)) error {
 	return d.changeGuild(guildID, func(g *guild) error {
@@ -56,16 +59,18 @@ func (d *Discord) RevokeRole(guildID, userID, role ID) error {
 
 // RemoveMember has a member leave or be kicked. Removing the bot fires GUILD_DELETE and deletes its role.
 func (d *Discord) RemoveMember(guildID, userID ID) error {
-	return d.changeGuild(guildID, func(g *guild) error {
-		switch {
-		case !g.memberIDs.has(userID):
-			return missing("member", userID)
-		case userID == g.ownerID:
-			return fmt.Errorf("the owner cannot leave %s", g.name)
-		}
-		d.leave(g, userID)
-		return nil
-	})
+	return d.changeGuild(guildID, func(g *guild) error { return d.removeMember(g, userID) })
+}
+
+func (d *Discord) removeMember(g *guild, user ID) error {
+	switch {
+	case !g.memberIDs.has(user):
+		return missing("member", user)
+	case user == g.ownerID:
+		return fmt.Errorf("the owner cannot leave %s", g.name)
+	}
+	d.leave(g, user)
+	return nil
 }
 
 // Ban bans a user from a guild as a moderator would.
@@ -144,18 +149,57 @@ func (d *Discord) join(g *guild, user User, roles []ID) {
 		return
 	}
 	d.botGuilds.add(g.id)
-	d.dispatch(d.guildCreate(g))
-	d.changed(Change{Kind: GuildChanged, GuildID: g.id})
+	d.announce(g)
 }
 
 func (d *Discord) updateMember(g *guild, member Member) {
 	member.Roles = sortedSet(member.Roles)
 	old := g.members[member.User.ID]
-	if slices.Equal(old.Roles, member.Roles) && old.Nick == member.Nick && old.TimedOutUntil.Equal(member.TimedOutUntil) {
+	if bytes.Equal(encode(old.wire()), encode(member.wire())) {
 		return
 	}
 	g.members[member.User.ID] = member
 	d.memberEvent(g, "GUILD_MEMBER_UPDATE", member)
+	switch state, connected := g.voice[member.User.ID]; {
+	case !connected:
+	case member.TimedOutUntil.After(d.Now()):
+		d.leaveVoice(g, member.User.ID)
+	case old.Mute != member.Mute || old.Deaf != member.Deaf:
+		d.voiceEvent(g, state)
+	}
+}
+
+// updateMemberAs is updateMember with its entries in the audit log.
+func (d *Discord) updateMemberAs(user ID, g *guild, member Member, reason string) {
+	old := g.members[member.User.ID]
+	d.updateMember(g, member)
+	entry := AuditEntry{Action: auditMemberUpdate, TargetID: member.User.ID, Reason: reason}
+	entry.Changes = changes(old.wire(), member.wire(), "nick", "mute", "deaf", "communication_disabled_until", "flags")
+	d.auditAs(user, g, entry)
+	entry.Action = auditMemberRoles
+	entry.Changes = append(g.roleChange("$add", member.Roles, old.Roles), g.roleChange("$remove", old.Roles, member.Roles)...)
+	d.auditAs(user, g, entry)
+}
+
+func (g *guild) roleChange(key string, among, notAmong []ID) []AuditChange {
+	roles := without(sortedSet(among), func(id ID) bool { return slices.Contains(notAmong, id) })
+	if len(roles) == 0 {
+		return []AuditChange{}
+	}
+	return []AuditChange{{Key: key, New: encode(mapped(roles, func(id ID) object { return object{"id": id, "name": g.roles[id].Name} }))}}
+}
+
+func (d *Discord) renameSelf(g *guild, member Member, nick, reason string) error {
+	var f form
+	if f.text("nick", nick, 0, 32); len(f) > 0 {
+		return f.err()
+	}
+	if !g.permissions(member.User.ID).Has(ChangeNickname) || member.TimedOutUntil.After(d.Now()) {
+		return errMissingPermissions
+	}
+	member.Nick = nick
+	d.updateMemberAs(member.User.ID, g, member, reason)
+	return nil
 }
 
 func (d *Discord) memberEvent(g *guild, name string, member Member) {
@@ -169,6 +213,7 @@ func (d *Discord) memberEvent(g *guild, name string, member Member) {
 }
 
 func (d *Discord) leave(g *guild, user ID) {
+	d.leaveVoice(g, user)
 	delete(g.members, user)
 	g.memberIDs.remove(user)
 	if user != d.bot.ID {

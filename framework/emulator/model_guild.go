@@ -49,6 +49,10 @@ type Member struct {
 	Roles         []ID      `json:"roles"`
 	JoinedAt      time.Time `json:"joined_at"`
 	TimedOutUntil time.Time `json:"communication_disabled_until,omitzero"`
+	// Mute and Deaf are imposed by a moderator.
+	Mute  bool `json:"mute,omitempty"`
+	Deaf  bool `json:"deaf,omitempty"`
+	Flags int  `json:"flags,omitempty"`
 }
 
 // Emoji is a custom emoji, or with no ID a Unicode one.

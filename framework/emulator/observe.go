@@ -13,10 +13,11 @@ type ChangeKind string
 const (
 	MessageChanged     ChangeKind = "message"     // posted, edited or reacted to; ID is the message's
 	MessageDeleted     ChangeKind = "deleted"     // ID is the message's
-	GuildChanged       ChangeKind = "guild"       // its channels, roles, members, bans or emoji
+	GuildChanged       ChangeKind = "guild"       // anything in it but messages
 	CommandsChanged    ChangeKind = "commands"    // GuildID is zero for the global ones
 	InteractionChanged ChangeKind = "interaction" // begun, answered or failed; ID is the interaction's
 	SessionsChanged    ChangeKind = "sessions"    // a gateway client came or went
+	PresenceChanged    ChangeKind = "presence"    // ID is the user's
 	RequestLogged      ChangeKind = "request"
 	ViolationLogged    ChangeKind = "violation"
 )

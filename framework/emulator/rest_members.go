@@ -20,7 +20,7 @@ var _ = covers(area{
 		RouteBan:                                (*Discord).putBan,
 		"DELETE /guilds/{guild}/bans/{user}":    (*Discord).deleteBan,
 	},
-	events: []string{"GUILD_MEMBER_ADD", "GUILD_MEMBER_UPDATE", "GUILD_MEMBER_REMOVE", "GUILD_MEMBERS_CHUNK", "GUILD_BAN_ADD", "GUILD_BAN_REMOVE"},
+	events: []string{"GUILD_MEMBER_ADD", "GUILD_MEMBER_UPDATE", "GUILD_MEMBER_REMOVE", "GUILD_BAN_ADD", "GUILD_BAN_REMOVE"},
 })
 
 func (d *Discord) memberFor(c *call, needed Permissions) (*guild, Member, error) {
@@ -78,7 +78,7 @@ func (d *Discord) changeMemberRole(c *call) (any, error) {
 	}
 	if err == nil {
 		member.setRole(c.id("role"), c.log.Method == http.MethodPut)
-		d.updateMember(g, member)
+		d.updateMemberAs(d.bot.ID, g, member, c.log.Reason)
 	}
 	return nil, err
 }
@@ -92,6 +92,8 @@ func (d *Discord) patchMember(c *call) (any, error) {
 		Nick    optional[string]    `json:"nick"`
 		Roles   optional[[]ID]      `json:"roles"`
 		Timeout optional[time.Time] `json:"communication_disabled_until"`
+		Flags   *int                `json:"flags"`
+		voiceChanges
 	}
 	if err := c.decode(&body); err != nil {
 		return nil, err
@@ -108,7 +110,18 @@ func (d *Discord) patchMember(c *call) (any, error) {
 	if body.Nick.set && !mayRename || body.Timeout.set && !mayTimeOut {
 		return nil, errMissingPermissions
 	}
+	if err := d.checkVoiceChanges(g, member.User.ID, body.voiceChanges); err != nil {
+		return nil, err
+	}
 	next := member
+	next.Mute, next.Deaf = valueOr(body.Mute, member.Mute), valueOr(body.Deaf, member.Deaf)
+	if body.Flags != nil {
+		const bypassesVerification = 1 << 2 // the only flag that can be edited
+		if !held.Has(ManageGuild) && !held.Has(ManageRoles) && !held.Has(ModerateMembers|KickMembers|BanMembers) {
+			return nil, errMissingPermissions
+		}
+		next.Flags = member.Flags&^bypassesVerification | *body.Flags&bypassesVerification
+	}
 	body.Nick.assign(&next.Nick)
 	body.Timeout.assign(&next.TimedOutUntil)
 	body.Roles.assign(&next.Roles)
@@ -121,7 +134,10 @@ func (d *Discord) patchMember(c *call) (any, error) {
 			return nil, err
 		}
 	}
-	d.updateMember(g, next)
+	if body.ChannelID.set {
+		d.dragVoice(c, g, member.User.ID, body.ChannelID.value)
+	}
+	d.updateMemberAs(d.bot.ID, g, next, c.log.Reason)
 	return g.members[member.User.ID].wire(), nil
 }
 

@@ -34,7 +34,7 @@ var router = sync.OnceValue(func() http.Handler {
 	}
 	handle("/api/", (*Discord).serveREST)
 	handle("GET /gateway", (*Discord).serveGateway)
-	handle("GET /gateway/{$}", (*Discord).serveGateway)
+	handle("GET /gateway/", (*Discord).serveGateway)
 	handle("GET /attachments/{file}/{name}", (*Discord).serveFile)
 	return mux
 })

@@ -10,11 +10,15 @@ import (
 	"time"
 )
 
+// ResumeWindow is how long a session outlives its connection, by [Discord.Now]. Discord says only "a few minutes".
+const ResumeWindow = 3 * time.Minute
+
 const (
-	keptEvents      = 10_000
-	resumeWindow    = 3 * time.Minute
-	dailyIdentifies = 1000
-	guildsPerShard  = 2500
+	keptEvents        = 10_000
+	minLargeThreshold = 50
+	maxLargeThreshold = 250
+	dailyIdentifies   = 1000
+	guildsPerShard    = 2500
 )
 
 // Session is a gateway session whose client is connected.
@@ -26,28 +30,34 @@ type Session struct {
 	Compression string
 	// Resumes counts how often the session was picked up after a lost connection.
 	Resumes int
+	// AtResumeURL says that the connection was made to the resume_gateway_url of READY, as one that resumes should be.
+	AtResumeURL bool
+	Presence    Presence
 }
 
 type session struct {
 	receiver
-	id      string
 	seq     int
 	replay  recent[frame]
 	socket  *socket // nil while it waits to be resumed
-	leftAt  time.Time
 	resumes int
 }
 
 type gatewayState struct {
-	receivers     map[*receiver]bool
-	sessions      map[string]*session
-	sockets       map[*socket]bool
-	identifies    window
-	identifySlots map[int]*window
+	receivers       map[*receiver]bool
+	sessions        map[string]*session
+	sockets         map[*socket]bool
+	identifies      window
+	identifySlots   map[int]*window
+	presenceUpdates int
+	memberLists     map[ID]*window // by guild
 }
 
 func newGatewayState() gatewayState {
-	return gatewayState{receivers: map[*receiver]bool{}, sessions: map[string]*session{}, sockets: map[*socket]bool{}, identifySlots: map[int]*window{}}
+	return gatewayState{
+		receivers: map[*receiver]bool{}, sessions: map[string]*session{}, sockets: map[*socket]bool{},
+		identifySlots: map[int]*window{}, memberLists: map[ID]*window{},
+	}
 }
 
 // Sessions lists the connected gateway sessions by shard. Attachments are not among them.
@@ -57,7 +67,7 @@ func (d *Discord) Sessions() []Session {
 	var out []Session
 	for _, s := range d.sessions {
 		if s.socket != nil {
-			out = append(out, Session{s.id, s.shard, s.shards, s.intents, s.socket.compression, s.resumes})
+			out = append(out, Session{s.sessionID, s.shard, s.shards, s.intents, s.socket.compression, s.resumes, s.socket.atResumeURL, s.presence})
 		}
 	}
 	slices.SortFunc(out, func(a, b Session) int { return cmp.Or(a.Shard-b.Shard, cmp.Compare(a.ID, b.ID)) })
@@ -108,7 +118,7 @@ func (d *Discord) disconnect(s *socket, end bool) {
 	if session == nil {
 		return
 	}
-	s.session, session.socket, session.leftAt = nil, nil, time.Now()
+	s.session, session.socket, session.leftAt = nil, nil, d.Now()
 	if end {
 		d.endSession(session)
 	}
@@ -116,24 +126,24 @@ func (d *Discord) disconnect(s *socket, end bool) {
 }
 
 func (d *Discord) endSession(s *session) {
-	delete(d.sessions, s.id)
-	delete(d.receivers, &s.receiver)
+	delete(d.sessions, s.sessionID)
+	d.dismiss(&s.receiver)
 }
 
-func (s *session) abandoned() bool { return s.socket == nil && time.Since(s.leftAt) > resumeWindow }
-
 type credentials struct {
-	Token     string   `json:"token"`
-	Intents   *Intents `json:"intents"`
-	Shard     []int    `json:"shard"`
-	SessionID string   `json:"session_id"`
-	Seq       int      `json:"seq"`
+	Token          string   `json:"token"`
+	Intents        *Intents `json:"intents"`
+	Shard          []int    `json:"shard"`
+	SessionID      string   `json:"session_id"`
+	Seq            int      `json:"seq"`
+	Presence       Presence `json:"presence"`
+	LargeThreshold int      `json:"large_threshold"`
 }
 
 func (d *Discord) authenticate(s *socket, op int, data []byte) {
 	var c credentials
 	switch {
-	case json.Unmarshal(data, &c) != nil:
+	case json.Unmarshal(data, &c) != nil || c.Presence.check() != nil:
 		d.misuse(s, closeDecodeError, "a malformed identify or resume")
 	case strings.TrimPrefix(c.Token, "Bot ") != d.token:
 		d.hangUp(s, closeBadToken)
@@ -152,7 +162,13 @@ func (d *Discord) identify(s *socket, c credentials) {
 		d.misuse(s, closeBadShard, fmt.Sprint("shard ", c.Shard))
 		return
 	}
-	r := receiver{intents: valueOr(c.Intents, 0), shard: c.Shard[0], shards: c.Shard[1]}
+	r := receiver{
+		version: 10, intents: valueOr(c.Intents, 0), shard: c.Shard[0], shards: c.Shard[1], sessionID: strings.ToLower(rand.Text()),
+		largeThreshold: min(max(c.LargeThreshold, minLargeThreshold), maxLargeThreshold),
+	}
+	if s.version == "9" { // which has no content intent: the application's switch alone decides
+		r.version, r.intents = 9, r.intents|IntentMessageContent&^d.config.DisallowedIntents
+	}
 	switch {
 	case c.Intents == nil || !validIntents.has(r.intents):
 		d.misuse(s, closeInvalidIntents, "intents are missing or have unknown bits")
@@ -166,44 +182,48 @@ func (d *Discord) identify(s *socket, c credentials) {
 	case !d.identifies.take(d.Now(), 1, dailyIdentifies, 24*time.Hour):
 		d.misuse(s, closeBadToken, "over 1,000 identifies in a day, for which Discord resets the token")
 	default:
+		d.setBotPresence(&r, c.Presence)
 		d.startSession(s, r)
 	}
 }
 
 func (d *Discord) startSession(s *socket, r receiver) {
-	session := &session{receiver: r, id: strings.ToLower(rand.Text()), socket: s}
+	session := &session{receiver: r, socket: s}
 	session.send = func(name string, data []byte) {
 		session.seq++
 		f := frame{op: opDispatch, event: name, seq: session.seq, data: data}
 		session.replay.push(f, keptEvents)
 		if session.socket != nil {
 			session.socket.send(f)
-		} else if session.abandoned() {
+		} else if session.abandoned(d.Now()) {
 			d.endSession(session)
 		}
 	}
-	d.sessions[session.id], s.session = session, session
-	d.greet(&session.receiver, session.id)
+	d.sessions[r.sessionID], s.session = session, session
+	d.greet(&session.receiver)
 	d.changed(Change{Kind: SessionsChanged})
 }
 
 func (d *Discord) resume(s *socket, c credentials) {
 	session := d.sessions[c.SessionID]
-	if session == nil || session.abandoned() || c.Seq < session.seq-len(session.replay) {
+	if session == nil || session.abandoned(d.Now()) || c.Seq < session.seq-len(session.replay) {
 		s.send(control(opInvalidSession, false))
 		return
 	}
 	if old := session.socket; old != nil {
+		old.closing = true
 		old.drop()
 		d.disconnect(old, false)
 	}
-	s.session, session.socket = session, s
+	s.session, session.socket, session.leftAt = session, s, time.Time{}
 	if c.Seq > session.seq {
 		d.misuse(s, closeBadSequence, "resuming from an event that was never sent")
 		return
 	}
 	for _, f := range session.replay[len(session.replay)-(session.seq-c.Seq):] {
-		s.send(f)
+		if f.event != "RESUMED" { // an earlier one would end the replay too soon
+			s.send(f)
+		}
 	}
 	session.resumes++
 	session.send("RESUMED", []byte("{}"))

@@ -25,6 +25,8 @@ type frame struct {
 // socket is a gateway connection. Frames are queued under the emulator's lock and written outside it.
 type socket struct {
 	conn        *websocket.Conn
+	version     string
+	atResumeURL bool
 	compression string
 	out         chan frame
 	dropped     chan struct{}

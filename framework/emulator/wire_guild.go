@@ -50,7 +50,7 @@ type wireMember struct {
 
 func (m Member) wire() wireMember {
 	return wireMember{
-		User: new(m.User.wire()), Nick: orNull(m.Nick), Roles: orEmpty(m.Roles), Deaf: new(false), Mute: new(false),
+		User: new(m.User.wire()), Nick: orNull(m.Nick), Roles: orEmpty(m.Roles), Deaf: &m.Deaf, Mute: &m.Mute, Flags: m.Flags,
 		JoinedAt: timestamp(m.JoinedAt), TimedOutUntil: timestamp(m.TimedOutUntil),
 	}
 }
@@ -94,18 +94,26 @@ func (d *Discord) wireGuild(g *guild) object {
 	}
 }
 
-func (d *Discord) wireGuildCreate(g *guild, intents Intents) object {
-	const largeThreshold = 250
-	members := idSet{d.bot.ID}
-	if intents.has(IntentPresences) && len(g.memberIDs) <= largeThreshold {
+// wireGuildCreate lists the bot and those in voice. With the presences intent it adds the other members,
+// or in a large guild those who are online.
+func (d *Discord) wireGuildCreate(g *guild, r *receiver) object {
+	large := len(g.memberIDs) > r.largeThreshold
+	members := append(g.voiceUsers(), d.bot.ID)
+	switch {
+	case !r.intents.has(IntentPresences) || len(g.memberIDs) > 75_000:
+	case large:
+		members = append(members, d.online(g, g.memberIDs)...)
+	default:
 		members = g.memberIDs
 	}
+	members = sortedSet(members)
 	out := d.wireGuild(g)
-	out["members"] = g.wireMembers(members)
+	out["members"], out["presences"] = g.wireMembers(members), d.wirePresences(g, members)
 	out["channels"], out["threads"] = d.wireChannels(g, false), d.wireChannels(g, true)
 	out["joined_at"], out["unavailable"] = timestamp(g.members[d.bot.ID].JoinedAt), false
-	out["member_count"], out["large"] = len(g.memberIDs), len(g.memberIDs) > largeThreshold
-	for _, list := range []string{"voice_states", "presences", "stage_instances", "guild_scheduled_events", "soundboard_sounds"} {
+	out["member_count"], out["large"] = len(g.memberIDs), large
+	out["voice_states"] = mapped(g.voiceStates(), g.wirePartialVoice)
+	for _, list := range []string{"stage_instances", "guild_scheduled_events", "soundboard_sounds"} {
 		out[list] = []object{}
 	}
 	return out

@@ -17,11 +17,15 @@ type world struct {
 	channels  map[ID]*channel
 	dms       map[ID]*channel // by user
 	emojis    map[ID]Emoji
+	presences map[ID]Presence
 	team      []TeamMember
 }
 
 func newWorld() world {
-	return world{users: map[ID]User{}, guilds: map[ID]*guild{}, channels: map[ID]*channel{}, dms: map[ID]*channel{}, emojis: map[ID]Emoji{}}
+	return world{
+		users: map[ID]User{}, guilds: map[ID]*guild{}, channels: map[ID]*channel{}, dms: map[ID]*channel{},
+		emojis: map[ID]Emoji{}, presences: map[ID]Presence{},
+	}
 }
 
 type guild struct {
@@ -33,6 +37,8 @@ type guild struct {
 	emojis                 []Emoji
 	banned                 idSet
 	banReasons             map[ID]string
+	voice                  map[ID]VoiceState // by user
+	unavailable            bool
 	auditLog               recent[AuditEntry]
 }
 
@@ -69,7 +75,7 @@ func (d *Discord) AddGuild(spec Guild) (Guild, error) {
 	g := &guild{
 		id: id, name: spec.Name, ownerID: owner.ID, locale: cmp.Or(spec.Locale, defaultLocale),
 		roles:   map[ID]Role{id: {ID: id, Name: "@everyone", Permissions: EveryonePermissions}},
-		members: map[ID]Member{}, banReasons: map[ID]string{},
+		members: map[ID]Member{}, banReasons: map[ID]string{}, voice: map[ID]VoiceState{},
 	}
 	d.guilds[id] = g
 	d.guildIDs.add(id)
@@ -88,6 +94,18 @@ func (d *Discord) Guild(id ID) (Guild, bool) {
 		return Guild{}, false
 	}
 	return d.guildSnapshot(g), true
+}
+
+// SetOutage begins or ends a guild's outage. The bot gets GUILD_DELETE marked unavailable, then none of the guild's
+// events, and at the end GUILD_CREATE with whatever has changed meanwhile.
+func (d *Discord) SetOutage(guildID ID, out bool) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		if g.unavailable != out {
+			g.unavailable = out
+			d.announce(g)
+		}
+		return nil
+	})
 }
 
 // Guilds lists all guilds in order of creation, also those that the bot has left.
@@ -138,6 +156,14 @@ func (d *Discord) DeleteEmoji(guildID, emoji ID) error {
 func (d *Discord) setEmojis(g *guild, emojis []Emoji) {
 	g.emojis = emojis
 	d.guildEvent(g, IntentExpressions, "GUILD_EMOJIS_UPDATE", object{"guild_id": g.id, "emojis": g.wireEmojis()})
+}
+
+// releaseChannel undoes what in its guild depends on a channel that is about to be deleted.
+func (d *Discord) releaseChannel(ch *channel) {
+	g := ch.guild
+	for _, state := range g.connectedTo(ch.ID) {
+		d.leaveVoice(g, state.UserID)
+	}
 }
 
 // changeGuild runs change under the lock and delivers the events that it fires.
