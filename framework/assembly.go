@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
@@ -50,7 +51,8 @@ func assemble(services wiring.Services, plugins []Plugin) (wiring.Parts, error) 
 	}
 	a := &assembly{system: s, background: newBackground(services, s.report, s.activity)}
 	s.handling, a.stopHandling = context.WithCancel(context.Background())
-	a.listeners = newListeners(s.handling, s.switches, s.report, s.activity)
+	a.listeners = &listeners{handling: s.handling, state: guilds.New(services.Client.Rest()), switches: s.switches, report: s.report, activity: s.activity}
+	a.listeners.bot.Store(uint64(services.Client.ApplicationID()))
 	a.housekeeping = &housekeeping{
 		services: services,
 		disabler: &expiry.Disabler{Store: services.Store, Client: services.Client, Cluster: services.Cluster, Log: services.Log},

@@ -7,7 +7,6 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
-	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
 // deletionIntents tell us when a message that shows IDs is gone. None of them is privileged.
@@ -26,14 +25,10 @@ func deletionListeners(store *componentstore.Store) []Route {
 		GuildID snowflake.ID   `json:"guild_id"`
 	}
 	on := func(event gateway.EventType, revoke func(context.Context, deletion) (int, error)) Route {
-		return Route{declaration{kind: listenerRoute, name: string(event), event: event, listen: func(ctx context.Context, data []byte) error {
-			var d deletion
-			if err := codec.Unmarshal(data, &d); err != nil {
-				return err
-			}
+		return OnEvent(event, func(ctx context.Context, d deletion) error {
 			_, err := revoke(ctx, d)
 			return err
-		}}}
+		})
 	}
 	channel := func(ctx context.Context, d deletion) (int, error) {
 		return store.RevokeChannel(ctx, uint64(d.GuildID), uint64(d.ID))

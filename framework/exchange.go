@@ -33,6 +33,7 @@ const (
 // exchange is the life of one interaction, from receipt to its last answer.
 type exchange struct {
 	Event
+	parent   context.Context
 	received time.Time
 	record   componentstore.Record
 
@@ -94,7 +95,7 @@ func (x *exchange) Run(seat workers.Seat) {
 }
 
 func (x *exchange) handle(seat workers.Seat) error {
-	ctx, cancel := context.WithCancelCause(x.system.handling)
+	ctx, cancel := context.WithCancelCause(x.parent)
 	defer cancel(nil)
 	if err := wait.Contain(func() error { return x.resolve(ctx) }); err != nil {
 		return err

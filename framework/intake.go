@@ -14,6 +14,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
 	"github.com/buttonwood-go/buttonwood/framework/internal/reply"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
@@ -26,14 +27,22 @@ type intake struct {
 }
 
 func (i intake) Intents() (intents gateway.Intents, needed bool) {
-	for _, plugin := range i.system.plugins {
-		intents |= plugin.Intents
-	}
+	intents = declaredIntents(i.system.plugins)
 	needed = intents != 0 || i.listeners.anyOfPlugins()
+	if i.listeners.state.InUse() {
+		intents |= guilds.Intents
+	}
 	if len(i.system.table.Load().components) > 0 {
 		intents |= deletionIntents
 	}
 	return intents, needed
+}
+
+func declaredIntents(plugins []Plugin) (intents gateway.Intents) {
+	for _, plugin := range plugins {
+		intents |= plugin.Intents
+	}
+	return intents
 }
 
 func (i intake) Queued() (interactions, events int) {
@@ -41,12 +50,9 @@ func (i intake) Queued() (interactions, events int) {
 }
 
 // Dispatch takes a gateway event. It runs on the read loop, so it only decodes and queues.
-func (i intake) Dispatch(_ shards.ID, event gateway.EventType, data []byte) {
+func (i intake) Dispatch(shard shards.ID, event gateway.EventType, data []byte) {
 	if event != gateway.EventTypeInteractionCreate {
-		i.listeners.notify(event, data)
-		if event == gateway.EventTypeGuildCreate {
-			i.listeners.noteArrival(data)
-		}
+		i.listeners.take(shard, event, data)
 		return
 	}
 	in, err := wire.Decode(bytes.Clone(data))
@@ -59,7 +65,9 @@ func (i intake) Dispatch(_ shards.ID, event gateway.EventType, data []byte) {
 	}
 }
 
-func (i intake) ShardChanged(shards.ID, shards.Status) {}
+func (i intake) ShardChanged(shard shards.ID, status shards.Status) {
+	i.listeners.state.ShardChanged(shard, status)
+}
 
 // Serve takes an interaction that came over HTTP, and returns once it has been acknowledged.
 func (i intake) Serve(ctx context.Context, body []byte) ([]byte, error) {
@@ -74,6 +82,7 @@ func (i intake) Serve(ctx context.Context, body []byte) ([]byte, error) {
 	if x == nil {
 		return nil, nil
 	}
+	x.parent = guilds.Unordered(x.parent)
 	answer := x.state.Inline()
 	i.system.submit(x)
 	select {
@@ -93,7 +102,7 @@ func (s *CommandSystem) admit(in *wire.Interaction) *exchange {
 	if !s.seen.add(in.ID) {
 		return nil
 	}
-	x := &exchange{received: time.Now(), Event: Event{
+	x := &exchange{parent: s.handling, received: time.Now(), Event: Event{
 		Interaction: Interaction{in: in, system: s, route: s.table.Load().command(in), config: s.files.current()},
 		state:       reply.New(s.services.Client, in),
 	}}

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/fx"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+	"github.com/buttonwood-go/buttonwood/framework/state"
 )
 
 var pluginName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
@@ -89,6 +90,7 @@ func (a *assembly) pluginOptions() fx.Option {
 	options := []fx.Option{
 		fx.Supply(s, a.background),
 		fx.Provide(func() Clock { return clockFunc(s.services.Now) }, func() Cluster { return s.services.Cluster }),
+		fx.Provide(func() *state.State { return (*state.State)(a.listeners.state.Use()) }),
 	}
 	built := make([][]reflect.Value, len(s.plugins))
 	for i, plugin := range s.plugins {
@@ -126,11 +128,13 @@ func (a *assembly) register(commands [][]reflect.Value) error {
 	}
 	checkForms(s, builder)
 	t := builder.finish()
+	if err := a.listeners.declare(t.listeners, declaredIntents(s.plugins)); err != nil {
+		builder.mistakes = append(builder.mistakes, err)
+	}
 	if err := joinMistakes(append(builder.mistakes, s.files.declare(t.topLevel)...)); err != nil {
 		return err
 	}
 	s.table.Store(t)
-	a.listeners.routes = t.listeners
 	return nil
 }
 

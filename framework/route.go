@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
@@ -58,8 +57,7 @@ type declaration struct {
 	form     *bind.Form
 	formerly []string
 
-	event  gateway.EventType
-	listen func(ctx context.Context, data []byte) error
+	listening
 
 	onError   ErrorHook
 	intercept Middleware

@@ -12,8 +12,6 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
-
-	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
 // tableBuilder gathers every mistake instead of stopping at the first.
@@ -149,8 +147,8 @@ func (b *tableBuilder) addComponent(r *route) {
 }
 
 func (b *tableBuilder) addListener(r *route) {
-	if need := shards.NeedOf(r.event); need.AnyOf != 0 && r.plugin.Intents&need.AnyOf == 0 {
-		b.mistake(r, fmt.Errorf("the event would never arrive: add gateway.%s to the plugin's Intents", need.Name))
+	if !r.need.MetBy(r.plugin.Intents) {
+		b.mistake(r, fmt.Errorf("the event would never arrive: add gateway.%s to the plugin's Intents", r.need.Name))
 	}
 	b.listeners[r.event] = append(b.listeners[r.event], r)
 }
