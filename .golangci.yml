@@ -110,6 +110,11 @@ linters:
           deny:
             - { pkg: github.com/buttonwood-go/buttonwood/internal, desc: bots and plugins use only what any other module can }
             - { pkg: github.com/buttonwood-go/buttonwood/framework/internal, desc: bots and plugins use only what any other module can }
+        jobs:
+          files: ["${base-path}/framework/jobs/**", "!$test"]
+          deny:
+            - { pkg: github.com/buttonwood-go/buttonwood/internal, desc: any other module can do all that jobs does }
+            - { pkg: github.com/buttonwood-go/buttonwood/framework/internal, desc: any other module can do all that jobs does }
         river:
           files:
             - "${base-path}/framework/**"

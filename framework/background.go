@@ -19,6 +19,8 @@ type Background struct {
 	services wiring.Services
 	report   reporter
 	activity *workers.Activity
+	cluster  Cluster
+	commits  commitWatch
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -72,6 +74,9 @@ func (b *Background) run(name string, work func(context.Context) error) {
 	}
 }
 
+// Context returns a context that ends when the bot stops. It tells a shutdown from the loss of a lead.
+func (b *Background) Context() context.Context { return b.ctx }
+
 // OnStart registers a function that is called once every plugin's fx start hooks have returned, and so may set going
 // what calls into other plugins. Its error stops the start. If the bot has started already, it is run as by [Background.Go].
 func (b *Background) OnStart(start func(ctx context.Context) error) {
@@ -86,7 +91,9 @@ func (b *Background) OnStart(start func(ctx context.Context) error) {
 	}
 }
 
-func (b *Background) start(ctx context.Context) (err error) {
+// start takes the cluster that plugins get, which a test may have replaced.
+func (b *Background) start(ctx context.Context, cluster Cluster) (err error) {
+	b.cluster = cluster
 	for i := 0; ; i++ {
 		b.mu.Lock()
 		hooks := b.onStart // a hook may register another

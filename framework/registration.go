@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -108,7 +109,9 @@ func (a *assembly) pluginOptions() fx.Option {
 		}
 		options = append(options, fx.Module("plugin "+plugin.Name, module...))
 	}
-	startLast := func(lifecycle fx.Lifecycle) { lifecycle.Append(fx.StartHook(a.background.start)) }
+	startLast := func(lifecycle fx.Lifecycle, cluster Cluster) {
+		lifecycle.Append(fx.StartHook(func(ctx context.Context) error { return a.background.start(ctx, cluster) }))
+	}
 	return fx.Options(append(options, fx.Invoke(func() error { return a.register(built) }, startLast))...)
 }
 

@@ -24,7 +24,7 @@ func (w *Worker[K]) begin() {
 		b.Serve(name, func(ctx context.Context) error { w.serve(ctx); return nil })
 		return
 	}
-	cluster := b.services.Cluster
+	cluster := b.cluster
 	b.Serve(name, func(ctx context.Context) error {
 		cluster.Lead(ctx, name, func(term context.Context) {
 			w.setTerm(term)
@@ -226,7 +226,7 @@ func (w *Worker[K]) settleElsewhere(ctx context.Context) (settled bool, err erro
 			return true, err
 		}
 	}
-	cluster, answered := w.background.services.Cluster, make(chan struct{}, 1)
+	cluster, answered := w.background.cluster, make(chan struct{}, 1)
 	defer cluster.Watch(w.work.Name+" settled", func(context.Context) error { wait.Wake(answered); return nil })()
 	if err := cluster.Signal(ctx, w.work.Name+" settle"); err != nil {
 		return false, err
@@ -245,5 +245,5 @@ func (w *Worker[K]) settleForOthers(ctx context.Context) error {
 	if err := w.settleHere(ctx); err != nil {
 		return err
 	}
-	return w.background.services.Cluster.Signal(ctx, w.work.Name+" settled")
+	return w.background.cluster.Signal(ctx, w.work.Name+" settled")
 }
