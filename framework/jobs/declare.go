@@ -16,7 +16,6 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
 )
 
 // routinePrefix begins the kind of a routine's one row, which is put off again after each run.
@@ -101,7 +100,7 @@ func Handle[J framework.Payload](q *Queue, handle func(context.Context, J) error
 		return handle(ctx, job)
 	}
 	var zero J
-	q.work.add("", zero.Kind(), declaration{run: run}, errors.Join(bind.CheckStorable(reflect.TypeFor[J]())...))
+	q.work.add("", zero.Kind(), declaration{run: run}, framework.CheckPayload[J]())
 }
 
 // Every declares a routine that runs at an interval of a second or more, first one interval after it is first declared.
@@ -118,20 +117,21 @@ func (q *Queue) Every(name string, interval time.Duration, run func(context.Cont
 }
 
 // Cron is like [Queue.Every] on a schedule of five fields, such as "30 9 * * MON", or one such as "@daily".
-// It is in UTC unless it begins with a zone, as in "CRON_TZ=Europe/Paris 30 9 * * *".
+// It is in UTC unless it begins with a zone, as in "CRON_TZ=Europe/Paris 30 9 * * *". There, a time that daylight saving
+// skips runs as the gap ends, and one that it repeats runs once, unless the schedule names every hour.
 func (q *Queue) Cron(name, schedule string, run func(context.Context) error) {
 	zoned := strings.Join(strings.Fields(schedule), " ") + " " // the parser panics on a zone with no space after it
 	if !strings.Contains(zoned, "TZ=") {
 		zoned = "CRON_TZ=UTC " + zoned
 	}
 	parsed, err := cron.ParseStandard(zoned)
-	if err == nil && parsed.Next(q.clock.Now()).IsZero() {
+	if err == nil && nextRun(parsed, q.clock.Now()).IsZero() {
 		err = errors.New("that date never comes")
 	}
 	if err != nil {
 		err = fmt.Errorf("the schedule %q: %w", schedule, err)
 	}
-	q.routine(name, zoned, func(_, now time.Time) time.Time { return parsed.Next(now) }, run, err)
+	q.routine(name, zoned, func(_, now time.Time) time.Time { return nextRun(parsed, now) }, run, err)
 }
 
 func (q *Queue) routine(name, schedule string, next func(last, now time.Time) time.Time, run func(context.Context) error, mistake error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/jobs"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 func (f *fixture) wantRows(where string, want int64) {
@@ -35,7 +36,7 @@ func TestAnyErrorTextCanBeStored(t *testing.T) {
 			f.after(time.Hour, text)
 		}
 		f.want(time.Hour, "fail", "give up", "bystander")
-		f.want(time.Minute, "fail")
+		f.want(20*time.Second, "fail")
 		f.WantError("binary")
 	})
 }
@@ -52,7 +53,7 @@ func TestFinishedJobsGoAndFailedOnesStayAWeek(t *testing.T) {
 			f.after(0, "latest") // once this has run, the new leader has tidied
 			f.want(0, "latest")
 			f.wantRows("errors IS NOT NULL", kept)
-			f.wantRows("true", kept+1)
+			f.wantRows("true", kept)
 		}
 	})
 }
@@ -90,7 +91,11 @@ func TestARoutineThatIsFreedWhileItRunsDoesNotOverlapItself(t *testing.T) {
 	// As a former leader does when it gets through to the database again, and reports the run that it broke off.
 	_, err := f.db.ExecContext(t.Context(), `UPDATE river_job SET state = 'available'`)
 	must(t, err)
-	f.Settle()
+	for putOff := false; !putOff; {
+		must(t, wait.For(t.Context(), 20*time.Millisecond))
+		putOff, err = f.db.NewSelect().Table("river_job").Where("state = 'scheduled'").Exists(t.Context())
+		must(t, err)
+	}
 	if close(leave); runs.Load() != 1 {
 		t.Error("the routine overlaps itself")
 	}
@@ -102,7 +107,11 @@ type deposable struct {
 	terms chan context.CancelFunc
 }
 
-func (d deposable) Lead(ctx context.Context, _ string, work func(context.Context)) {
+func (d deposable) Lead(ctx context.Context, name string, work func(context.Context)) {
+	if name != "jobs" {
+		d.Cluster.Lead(ctx, name, work)
+		return
+	}
 	for ctx.Err() == nil {
 		term, end := context.WithCancel(ctx)
 		d.terms <- end
@@ -148,5 +157,66 @@ func TestAJobThatCrashesEachAttemptRunsOutOfThem(t *testing.T) {
 		if n := strings.Count(f.Log(), "gave up a job"); n != 1 {
 			f.t.Errorf("the log tells of %d jobs that were given up, want 1", n)
 		}
+	})
+}
+
+func TestAnotherProgramsJobsAreLeftAlone(t *testing.T) {
+	each(t, func(f *fixture, q *jobs.Queue) { tasks(f, q); every("daily", day)(f, q) }, func(f *fixture) {
+		long := f.Discord.Now().Add(-30 * day)
+		var ids []jobs.ID
+		for _, queue := range []string{"default", "billing"} {
+			for _, kind := range []string{"billing.charge", "test.task", "routine:theirs"} {
+				for _, state := range []string{"available", "scheduled", "retryable", "running", "completed", "discarded"} {
+					var id jobs.ID
+					must(f.t, f.db.NewRaw(`INSERT INTO river_job (kind, queue, state, attempt, max_attempts, args, attempted_at, scheduled_at, finalized_at)
+						VALUES (?0, ?1, ?2, 1, 25, '{"body": "x"}', ?3, ?3, ?4) RETURNING id`, kind, queue, state, long,
+						map[string]*time.Time{"completed": &long, "discarded": &long}[state]).Scan(f.t.Context(), &id))
+					ids = append(ids, id)
+				}
+			}
+		}
+		f.Restart()
+		f.after(time.Hour, "ours")
+		f.want(day, "ours", "daily")
+		for _, id := range ids {
+			f.wantCancel(f.queue, id, false)
+		}
+		for _, state := range []string{"available", "scheduled", "retryable", "running", "completed", "discarded"} {
+			f.wantRows("queue <> 'buttonwood' AND attempt = 1 AND state = '"+state+"'", 6)
+		}
+	})
+}
+
+func TestJobsInRiversDefaultQueueStillRun(t *testing.T) {
+	each(t, func(f *fixture, q *jobs.Queue) { tasks(f, q); every("daily", day)(f, q) }, func(f *fixture) {
+		f.want(12 * time.Hour)
+		f.after(time.Hour, "kept")
+		cancelled := f.after(time.Hour, "cancelled")
+		f.Restart(jobs.Plugin)
+		_, err := f.db.ExecContext(f.t.Context(), "UPDATE river_job SET queue = 'default'") // where the first release put them
+		must(f.t, err)
+		f.wantCancel(f.queue, cancelled, true)
+		f.Restart(jobs.Plugin, f.plugin)
+		f.want(12*time.Hour, "kept", "daily")
+	})
+}
+
+func TestRoutinesAndRetriesRecoverFromAClockThatWasAhead(t *testing.T) {
+	each(t, func(f *fixture, q *jobs.Queue) {
+		every("every", day)(f, q)
+		q.Cron("test.cron", "@daily", func(context.Context) error { return f.run("cron") })
+		jobs.Handle(q, func(context.Context, task) error {
+			if f.Discord.Now().Sub(f.began) > 300*day {
+				return f.run("fail")
+			}
+			return f.run("retry")
+		})
+	}, func(f *fixture) {
+		f.want(365*day, "every", "cron")
+		f.after(0, "")
+		f.want(0, "fail")
+		f.WantError("no luck")
+		f.Discord.Skip(-365 * day)
+		f.want(day, "every", "cron", "retry")
 	})
 }

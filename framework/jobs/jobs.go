@@ -12,6 +12,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -39,6 +40,10 @@ type Queue struct {
 	clock  framework.Clock
 	client *river.Client[*sql.Tx]
 	work   *declarations
+
+	background *framework.Background
+	// worker is set at the start, and then finds what was scheduled before.
+	worker *atomic.Pointer[framework.Worker[struct{}]]
 }
 
 // In returns a queue that schedules and cancels as part of tx, so that nothing happens unless tx commits.
@@ -79,11 +84,17 @@ const lastYear = 9999
 func (q *Queue) insert(ctx context.Context, when time.Time, job envelope) (ID, error) {
 	var inserted *rivertype.JobInsertResult
 	var err error
-	options := &river.InsertOpts{ScheduledAt: when, MaxAttempts: mostAttempts}
-	if q.tx != nil {
-		inserted, err = q.client.InsertTx(ctx, q.tx.Tx, job, options)
-	} else {
+	options := &river.InsertOpts{Queue: queueName, ScheduledAt: when, MaxAttempts: mostAttempts}
+	wake := func() {
+		if worker := q.worker.Load(); worker != nil {
+			worker.WakeAt(when)
+		}
+	}
+	if q.tx == nil {
 		inserted, err = q.client.Insert(ctx, job, options)
+		wake()
+	} else if inserted, err = q.client.InsertTx(ctx, q.tx.Tx, job, options); err == nil {
+		err = q.background.AfterTx(ctx, *q.tx, wake)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("schedule job %s: %w", job.kind, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -37,6 +38,8 @@ type fixture struct {
 	plugin framework.Plugin
 	queue  *jobs.Queue
 	db     *bun.DB
+	began  time.Time
+	ran    chan struct{}
 
 	mu   sync.Mutex
 	runs []string
@@ -44,10 +47,11 @@ type fixture struct {
 
 func start(t *testing.T, config bottest.Config, declare func(*fixture, *jobs.Queue)) *fixture {
 	t.Helper()
-	f := &fixture{t: t}
+	f := &fixture{t: t, ran: make(chan struct{})}
 	f.plugin = declaring(func(q *jobs.Queue) { declare(f, q) })
 	config.Options = fx.Populate(&f.queue, &f.db)
 	f.Bot = config.New(t, jobs.Plugin, f.plugin)
+	f.began = f.Discord.Now()
 	return f
 }
 
@@ -144,9 +148,8 @@ func TestFailuresAreReportedAndRetriedUpToALimit(t *testing.T) {
 		f.want(15*time.Second, "fail", "panic")
 		f.WantError("panic: no floor")
 		f.wantCancel(f.queue, panics, true)
-		for range 18 {
-			f.want(5*time.Hour, "fail")
-		}
+		f.want(100*time.Second, "fail", "fail") // after 30 s and 60 s more
+		f.want(2*day, slices.Repeat([]string{"fail"}, 16)...)
 		f.want(30 * day)
 		f.WantError("no luck")
 	})
@@ -231,4 +234,36 @@ func TestMistakes(t *testing.T) {
 	if _, err := f.queue.At(t.Context(), time.Date(12000, 1, 1, 0, 0, 0, 0, time.UTC), task{}); err == nil {
 		t.Error("a job in the year 12000 was accepted")
 	}
+}
+
+func TestASkipStopsAtEachJobAndRunsARoutineOnce(t *testing.T) {
+	each(t, func(f *fixture, q *jobs.Queue) {
+		every("hourly", time.Hour)(f, q)
+		jobs.Handle(q, func(ctx context.Context, job task) (err error) {
+			if job.Text == "first" {
+				_, err = q.After(ctx, day, task{"second"})
+			}
+			return errors.Join(err, f.run(job.Text+" on day "+strconv.Itoa(int(f.Discord.Now().Sub(f.began)/day))))
+		})
+	}, func(f *fixture) {
+		f.after(day, "first")
+		f.after(5*day, "third")
+		f.want(400*day, "first on day 1", "second on day 2", "third on day 5", "hourly")
+	})
+}
+
+func TestAJobRunsSoonAfterItsTransactionWithoutAnyPoll(t *testing.T) {
+	each(t, func(f *fixture, q *jobs.Queue) {
+		jobs.Handle(q, func(context.Context, task) error { close(f.ran); return nil })
+	}, func(f *fixture) {
+		must(f.t, f.db.RunInTx(f.t.Context(), nil, func(ctx context.Context, tx bun.Tx) error {
+			_, err := f.queue.In(tx).After(ctx, 0, task{})
+			return err
+		}))
+		select {
+		case <-f.ran:
+		case <-time.After(30 * time.Second): // the next look is a minute away
+			f.t.Error("the commit did not wake the queue")
+		}
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -13,9 +14,9 @@ import (
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
 	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect"
 
 	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/internal/database"
 )
 
 const migrationTimeout = 5 * time.Minute
@@ -30,13 +31,16 @@ func newQueue(db *bun.DB, log *slog.Logger, clock framework.Clock, cluster frame
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{db: db, clock: clock, client: client, work: &declarations{byKind: map[string]declaration{}}}
-	background.OnStart(func(context.Context) error { return startRunner(q, config, cluster, background) })
+	q := &Queue{
+		db: db, clock: clock, client: client, background: background,
+		work: &declarations{byKind: map[string]declaration{}}, worker: new(atomic.Pointer[framework.Worker[struct{}]]),
+	}
+	background.OnStart(func(context.Context) error { return startRunner(q, config) })
 	return q, nil
 }
 
 func driverFor(db *bun.DB) riverdriver.Driver[*sql.Tx] {
-	if database.IsPostgres(db) {
+	if db.Dialect().Name() == dialect.PG {
 		return riverdatabasesql.New(db.DB)
 	}
 	return riversqlite.New(db.DB)
@@ -53,7 +57,7 @@ func migrate(db *bun.DB, cluster framework.Cluster, log *slog.Logger) error {
 	if current, err := migrator.Validate(ctx, nil); err == nil && current.OK {
 		return nil // without a write or a lock, which a tool that only reads could not take
 	}
-	if !database.IsPostgres(db) {
+	if db.Dialect().Name() != dialect.PG {
 		// On SQLite only a transaction excludes other processes.
 		return db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
 			_, err := migrator.MigrateTx(ctx, tx.Tx, rivermigrate.DirectionUp, nil) //nolint:staticcheck // it is deprecated over PostgreSQL's enums

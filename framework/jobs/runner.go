@@ -3,8 +3,7 @@ package jobs
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -14,7 +13,8 @@ import (
 )
 
 const (
-	mostAtOnce    = 100
+	mostAtOnce = 100
+	// pollInterval is how soon a job that falls due is fetched while others are running.
 	pollInterval  = 500 * time.Millisecond
 	tidyInterval  = time.Minute
 	shutdownGrace = 1500 * time.Millisecond
@@ -22,119 +22,161 @@ const (
 	abandonAfter = 2500 * time.Millisecond
 )
 
-// runner works the jobs while this replica leads. Because only the leader does, a new leader knows
-// that every job marked as running was cut off.
+// runner runs River on the leading replica, and only while jobs are due: River polls for as long as it runs.
+// Because no one else works our jobs, one that is marked as running while River is stopped was cut off.
 type runner struct {
-	queue    *Queue
-	declared map[string]declaration
-	client   *river.Client[*sql.Tx]
-	log      *slog.Logger
+	table
+	config     river.Config
+	background *framework.Background
+	worker     *framework.Worker[struct{}]
+	// swept says that this process has removed the routines that it does not declare.
+	swept atomic.Bool
 
-	// hurry and progress serve only tests and the playground.
-	hurry    chan chan error
-	progress *progress
+	// unfinished counts the jobs that River has fetched and not yet worked. idle is signalled when none is left.
+	unfinished atomic.Int64
+	idle       chan struct{}
 }
 
-func startRunner(q *Queue, config river.Config, cluster framework.Cluster, background *framework.Background) error {
+func startRunner(q *Queue, config river.Config) error {
 	declared, err := q.work.close()
 	if err != nil || len(declared) == 0 {
 		return err
 	}
-	r := &runner{queue: q, declared: declared, log: config.Logger, hurry: make(chan chan error), progress: newProgress()}
+	r := &runner{table: newTable(q, declared, config.Logger), background: q.background, idle: make(chan struct{}, 1)}
 	config.Workers = river.NewWorkers()
 	for kind, work := range declared {
-		river.AddWorkerArgs(config.Workers, envelope{kind: kind}, &worker{declaration: work, clock: q.clock, background: background, progress: r.progress})
+		river.AddWorkerArgs(config.Workers, envelope{kind: kind}, &attempts{declaration: work, runner: r})
 	}
-	config.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: mostAtOnce}}
+	config.Queues = map[string]river.QueueConfig{queueName: {MaxWorkers: mostAtOnce}}
 	config.JobTimeout, config.FetchPollInterval = longestRun, pollInterval
 	config.PollOnly, config.LeaderElectionDisabled = true, true
 	config.FetchOnlyKnownKinds = true // the jobs of a plugin that is absent wait for its return
-	config.Hooks = []rivertype.Hook{river.HookMetricEmitFunc(r.progress.noteFetch)}
-	if r.client, err = river.NewClient(driverFor(q.db), &config); err != nil {
-		return err
-	}
-	background.OnSettle(r.settle)
-	background.Serve("jobs", func(ctx context.Context) error {
-		cluster.Lead(ctx, "jobs", func(term context.Context) {
-			r.lead(term)
-			r.stop(ctx)
-		})
-		return nil
+	config.Hooks = []rivertype.Hook{river.HookMetricEmitFunc(func(_ context.Context, emitted *rivertype.HookMetricEmitParams) {
+		if fetch, ok := emitted.Metric.(*rivertype.JobGetAvailableCountMetric); ok {
+			r.count(int64(fetch.Count))
+		}
+	})}
+	r.config = config
+	r.worker = framework.NewWorker(q.background, framework.Work[struct{}]{
+		Name: "jobs", LeaderOnly: true, Due: r.due, Run: r.run, FirstRest: pollInterval, LongestRest: 10 * pollInterval,
 	})
+	q.worker.Store(r.worker)
 	return nil
 }
 
-func (r *runner) lead(ctx context.Context) {
-	db, clock := r.queue.db, r.queue.clock
+func (r *runner) count(change int64) {
+	if r.unfinished.Add(change) == 0 {
+		select {
+		case r.idle <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// due foretells only jobs. Routines wait for the end of a skip in time, and so run once however long it is.
+func (r *runner) due(ctx context.Context, now time.Time) (keys []struct{}, next time.Time, err error) {
+	found, err := r.survey(ctx, now, !r.background.Skipping())
+	if found.due || found.untidy || !r.swept.Load() {
+		keys = make([]struct{}, 1)
+	}
+	if found.nextRoutine.After(now) {
+		r.worker.WakeAt(found.nextRoutine)
+	}
+	return keys, found.nextJob, err
+}
+
+func (r *runner) run(ctx context.Context, _ struct{}) error {
+	if !r.swept.Load() {
+		if err := r.forgetRoutines(ctx); err != nil {
+			return err
+		}
+		r.swept.Store(true)
+	}
+	for {
+		found, err := r.survey(ctx, r.queue.clock.Now(), !r.background.Skipping())
+		switch {
+		case err != nil:
+		case found.untidy:
+			err = r.tidy(ctx, endOfTime)
+		case found.due:
+			err = r.work(ctx)
+		default:
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// work runs River until it has nothing in hand. It fetches as it starts, and writes all results as it stops.
+func (r *runner) work(ctx context.Context) error {
+	config := r.config
+	client, err := river.NewClient(driverFor(r.db), &config)
+	if err == nil {
+		err = r.release(ctx, !r.background.Skipping())
+	}
+	if err != nil {
+		return err
+	}
+	select {
+	case <-r.idle:
+	default:
+	}
+	if err := client.Start(context.WithoutCancel(ctx)); err != nil { // so that stop decides when jobs are cancelled
+		return err
+	}
+	defer r.stop(client)
 	polls, tidies := time.NewTicker(pollInterval), time.NewTicker(tidyInterval)
 	defer polls.Stop()
 	defer tidies.Stop()
-	err := r.takeOver(ctx)
-	for started, failing := err == nil, false; ctx.Err() == nil; {
-		if err != nil && !failing {
-			r.log.Warn("jobs are held up, and will be tried again", "error", err)
-		}
-		failing = err != nil
-		hurry := r.hurry
-		if !started {
-			hurry = nil
-		}
+	for {
+		// A failure here must not cut jobs off. It is met again, and reported, once they are done.
 		select {
 		case <-ctx.Done():
+			return ctx.Err()
 		case <-polls.C:
-			if started {
-				err = release(ctx, db, clock.Now())
-			} else {
-				err = r.takeOver(ctx)
-				started = err == nil
-			}
+			_ = r.release(ctx, !r.background.Skipping())
 		case <-tidies.C:
-			err = r.tidy(ctx, clock.Now().Add(-lostAfter))
-		case done := <-hurry:
-			started, err = r.runDue(ctx)
-			done <- err
+			_ = r.tidy(ctx, r.queue.clock.Now().Add(-lostAfter))
+		case <-r.idle:
+			if r.unfinished.Load() > 0 {
+				continue
+			}
+			return r.drain(ctx, client)
 		}
 	}
 }
 
-// tidy frees the jobs that have been running since before lost, and deletes those that are finished.
-func (r *runner) tidy(ctx context.Context, lost time.Time) error {
-	now := r.queue.clock.Now()
-	return errors.Join(rescue(ctx, r.queue.db, r.log, lost, now), deleteFinished(ctx, r.queue.db, now))
-}
-
-func (r *runner) takeOver(ctx context.Context) error {
-	// The last leader's clock may have been ahead of this one.
-	if err := r.tidy(ctx, r.queue.clock.Now().AddDate(1, 0, 0)); err != nil {
-		return err
+// drain stops a client that seemed idle. Should it have fetched a job at the last moment, another takes over meanwhile.
+func (r *runner) drain(ctx context.Context, client *river.Client[*sql.Tx]) error {
+	for ctx.Err() == nil {
+		patience, cancel := context.WithTimeout(ctx, pollInterval)
+		err := client.Stop(patience)
+		if cancel(); err == nil {
+			return nil
+		}
+		if r.unfinished.Load() > 0 && ctx.Err() == nil {
+			_ = r.work(ctx) // if it cannot start, the next round tries again
+		}
 	}
-	if err := plantRoutines(ctx, r.queue, r.declared); err != nil {
-		return err
-	}
-	return r.start(ctx)
-}
-
-// start detaches River from ctx, so that stop decides when running jobs are cancelled.
-func (r *runner) start(ctx context.Context) error {
-	if err := release(ctx, r.queue.db, r.queue.clock.Now()); err != nil {
-		return err
-	}
-	return r.client.Start(context.WithoutCancel(ctx))
+	return ctx.Err()
 }
 
 // stop lets jobs finish for a moment at a shutdown, but not when the lead is lost: another replica is about to start.
-func (r *runner) stop(bot context.Context) {
+func (r *runner) stop(client *river.Client[*sql.Tx]) {
+	bot := r.background.Context()
 	ctx, abandon := context.WithCancel(context.Background())
 	defer abandon()
 	defer context.AfterFunc(bot, func() { time.AfterFunc(abandonAfter, abandon) })()
 	if bot.Err() != nil {
 		grace, cancel := context.WithTimeout(ctx, shutdownGrace)
 		defer cancel()
-		if r.client.Stop(grace) == nil {
+		if client.Stop(grace) == nil {
 			return
 		}
 	}
-	if r.client.StopAndCancel(ctx) != nil {
+	if client.StopAndCancel(ctx) != nil {
 		r.log.Warn("a job did not end with its context; it will run again")
 	}
 }
