@@ -42,7 +42,7 @@ func (c *command) compareReactions(ctx context.Context, p *panel, shown []discor
 	for _, r := range known {
 		unseen[r.key()] = r
 	}
-	defer c.reactions.start(p.GuildID)
+	defer c.reactions.Wake(p.GuildID)
 	seeded := map[snowflake.ID]bool{}
 	for _, summary := range shown {
 		e, offered := p.entryFor(emojiOf(summary))

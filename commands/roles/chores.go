@@ -3,9 +3,7 @@ package roles
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/disgoorg/snowflake/v2"
@@ -14,141 +12,54 @@ import (
 	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
-const (
-	resumeInterval = 10 * time.Second
-	longestRest    = time.Hour
-)
+// guildsAtOnce bounds each kind of work, so that a start does not repair all guilds together.
+const guildsAtOnce = 16
 
-// chore runs one kind of background work, at most once at a time for each guild.
-// What there is to do is in the database, so any replica can take it up.
-type chore struct {
-	name       string
-	background *framework.Background
-	clock      framework.Clock
-	log        *slog.Logger
-	work       func(ctx context.Context, guild snowflake.ID) error
-
-	mu sync.Mutex
-	// running tells for each guild in progress whether to go round again.
-	running map[snowflake.ID]bool
-	resting map[snowflake.ID]pause
+// declareChores declares the background work. What there is to do is in the database, so any replica can take up
+// what failed, what was left by a process that died, and what waited for the plugin to be on.
+func (c *command) declareChores() {
+	c.repairs = c.newChore("roles.repair", c.toRepair, c.repair)
+	c.reactions = c.newChore("roles.reactions", c.guildsIn("role_reactions WHERE "+isPending), c.applyReactions)
+	c.newChore("roles.attempts", c.guildsIn("role_members WHERE attempt <> 0"), c.settleAttempts)
+	framework.NewWorker(c.background, framework.Work[struct{}]{
+		Name: "roles.histories", Every: recentPeriod, Run: func(ctx context.Context, _ struct{}) error { return c.pruneHistories(ctx) },
+	})
 }
 
-// pause keeps work that fails from being retried at once. It doubles with each failure.
-type pause struct {
-	length time.Duration
-	until  time.Time
+type guildFinder func(context.Context) ([]snowflake.ID, error)
+
+func (c *command) newChore(name string, find guildFinder, work func(context.Context, snowflake.ID) error) *framework.Worker[snowflake.ID] {
+	return framework.NewWorker(c.background, framework.Work[snowflake.ID]{
+		Name: name, AtOnce: guildsAtOnce, Every: 30 * time.Second,
+		Due: func(ctx context.Context, _ time.Time) ([]snowflake.ID, time.Time, error) {
+			guilds, err := find(ctx)
+			return guilds, time.Time{}, err
+		},
+		Run: func(ctx context.Context, guild snowflake.ID) error {
+			err := work(ctx, guild)
+			if rejected(err) || errors.Is(err, publisher.ErrFull) { // for the guild's managers to mend, and no fault of the bot
+				return framework.Refuse(err.Error())
+			}
+			return err
+		},
+	})
 }
 
-func (c *command) newChore(name string, work func(context.Context, snowflake.ID) error) *chore {
-	return &chore{
-		name: name, background: c.background, clock: c.clock, log: c.log, work: work,
-		running: map[snowflake.ID]bool{}, resting: map[snowflake.ID]pause{},
+func (c *command) guildsIn(source string) guildFinder {
+	return func(ctx context.Context) (guilds []snowflake.ID, err error) {
+		err = c.db.NewRaw("SELECT DISTINCT guild_id FROM "+source).Scan(ctx, &guilds)
+		return guilds, err
 	}
 }
 
-// start makes sure that a run begins after this call.
-func (c *chore) start(guild snowflake.ID) {
-	c.mu.Lock()
-	_, running := c.running[guild]
-	c.running[guild] = running
-	c.mu.Unlock()
-	if !running {
-		c.background.Go(c.name, func(ctx context.Context) error { return c.run(ctx, guild) })
-	}
-}
-
-func (c *chore) run(ctx context.Context, guild snowflake.ID) error {
-	failed := true // should work panic
-	defer func() {
-		if c.finish(guild, failed) {
-			c.start(guild)
-		}
-	}()
-	err := c.work(ctx, guild)
-	failed = err != nil
-	if rejected(err) || errors.Is(err, publisher.ErrFull) { // for the guild's managers to mend, and no fault of the bot
-		c.log.Warn("could not "+c.name+"; it will be tried again", "guild", guild, "error", err)
-		return nil
-	}
-	return err
-}
-
-func (c *chore) finish(guild snowflake.ID, failed bool) (again bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if failed {
-		length := min(max(2*c.resting[guild].length, resumeInterval/2), longestRest)
-		c.resting[guild] = pause{length, c.clock.Now().Add(length)}
-	} else {
-		delete(c.resting, guild)
-	}
-	again = c.running[guild]
-	delete(c.running, guild)
-	return again
-}
-
-// resume is given all guilds that have work left, and starts those that are neither in progress nor resting.
-func (c *chore) resume(guilds []snowflake.ID) {
-	c.mu.Lock()
-	var due []snowflake.ID
-	resting, now := map[snowflake.ID]pause{}, c.clock.Now()
-	for _, guild := range guilds {
-		pause, failed := c.resting[guild]
-		if failed {
-			resting[guild] = pause
-		}
-		if _, running := c.running[guild]; !running && !now.Before(pause.until) {
-			due = append(due, guild)
-		}
-	}
-	c.resting = resting
-	c.mu.Unlock()
-	for _, guild := range due {
-		c.start(guild)
-	}
-}
-
-// resumeChores takes up what failed, what was left by a process that died, and what waited for the plugin to be on.
-func (c *command) resumeChores(ctx context.Context) error {
-	guilds := func(source string, found *[]snowflake.ID) error {
-		return c.db.NewRaw("SELECT DISTINCT guild_id FROM "+source).Scan(ctx, found)
-	}
+func (c *command) toRepair(ctx context.Context) ([]snowflake.ID, error) {
 	if err := c.makeUpForMissed(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	var undrawn, behind, reacted, unsettled []snowflake.ID
-	err := errors.Join(
-		guilds("role_panels WHERE redraw <> 0", &undrawn), guilds("role_panels WHERE behind <> 0", &behind),
-		guilds("role_reactions WHERE "+isPending, &reacted), guilds("role_members WHERE attempt <> 0", &unsettled),
-	)
+	undrawn, err := c.guildsIn("role_panels WHERE redraw <> 0")(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	behind = slices.DeleteFunc(behind, func(guild snowflake.ID) bool { return !c.system.Enabled(guild, pluginName) })
-	c.repairs.resume(slices.Compact(slices.Sorted(slices.Values(append(undrawn, behind...)))))
-	c.reactions.resume(reacted)
-	c.attempts.resume(unsettled)
-	return nil
-}
-
-func (c *command) keepResuming(ctx context.Context) error {
-	resumes, prunes := time.NewTicker(resumeInterval), time.NewTicker(recentPeriod)
-	defer resumes.Stop()
-	defer prunes.Stop()
-	for failing := false; ; {
-		var err error
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-resumes.C:
-			err = c.resumeChores(ctx)
-		case <-prunes.C:
-			err = c.pruneHistories(ctx)
-		}
-		if err != nil && !failing && ctx.Err() == nil {
-			c.log.Warn("could not look for unfinished work on role panels", "error", err)
-		}
-		failing = err != nil
-	}
+	behind, err := c.guildsIn("role_panels WHERE behind <> 0")(ctx)
+	return append(undrawn, slices.DeleteFunc(behind, func(guild snowflake.ID) bool { return !c.system.Enabled(guild, pluginName) })...), err
 }

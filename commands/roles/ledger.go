@@ -73,7 +73,7 @@ func (c *command) record(ctx context.Context, r *reaction) error {
 		Set("state = CASE WHEN known.state = ? AND EXCLUDED.state = ? THEN ? ELSE EXCLUDED.state END", withdrawn, removed, gone).
 		Set("stamp = EXCLUDED.stamp, held = EXCLUDED.held").Exec(ctx)
 	if err == nil {
-		c.reactions.start(r.GuildID)
+		c.reactions.Wake(r.GuildID)
 	}
 	return err
 }

@@ -141,7 +141,7 @@ const (
 func (c *command) markDue(ctx context.Context, p *panel, column string) error {
 	_, err := c.db.NewUpdate().Model(p).Set("? = ?", bun.Ident(column), c.now()).WherePK().Exec(ctx)
 	if err == nil {
-		c.repairs.start(p.GuildID)
+		c.repairs.Wake(p.GuildID)
 	}
 	return err
 }

@@ -15,12 +15,6 @@ import (
 
 // repair does what is due on a guild's panels.
 func (c *command) repair(ctx context.Context, guild snowflake.ID) error {
-	select {
-	case c.repairing <- struct{}{}:
-		defer func() { <-c.repairing }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 	ctx = framework.Bulk(ctx)
 	return c.locked(ctx, "repair:"+guild.String(), func() error {
 		panels, err := c.panelsWith(ctx, "guild_id", guild)

@@ -47,8 +47,6 @@ const (
 	clickTimeout = 14 * time.Minute
 	// setupTimeout leaves time to seed twenty reactions in a busy channel.
 	setupTimeout = 3 * time.Minute
-
-	guildsRepairedAtOnce = 16
 )
 
 type optional struct {
@@ -67,30 +65,22 @@ type command struct {
 	clock      framework.Clock
 	audit      *auditlog.Log // may be nil
 
-	ids       framework.ComponentIdGenerator
-	ranks     *ranks.Client
-	lines     lines
-	repairs   *chore
-	reactions *chore
-	attempts  *chore
-	missed    missed
-	// repairing bounds the guilds that are repaired at once, as after a start.
-	repairing chan struct{}
-	lastStamp atomic.Int64
+	ids                framework.ComponentIdGenerator
+	ranks              *ranks.Client
+	lines              lines
+	repairs, reactions *framework.Worker[snowflake.ID]
+	missed             missed
+	lastStamp          atomic.Int64
 }
 
 func newCommand(client rest.Rest, db *bun.DB, log *slog.Logger, system *framework.CommandSystem, background *framework.Background,
-	cluster framework.Cluster, clock framework.Clock, lifecycle fx.Lifecycle, others optional,
+	cluster framework.Cluster, clock framework.Clock, others optional,
 ) *command {
 	c := &command{
 		rest: client, db: db, log: log, system: system, background: background, cluster: cluster, clock: clock, audit: others.Audit,
-		ranks: ranks.New(client), lines: lines{byGuild: map[snowflake.ID]*line{}}, repairing: make(chan struct{}, guildsRepairedAtOnce),
+		ranks: ranks.New(client), lines: lines{byGuild: map[snowflake.ID]*line{}},
 	}
-	c.repairs = c.newChore("repair role panels", c.repair)
-	c.reactions = c.newChore("apply role reactions", c.applyReactions)
-	c.attempts = c.newChore("settle role changes", c.settleAttempts)
-	background.OnSettle(c.resumeChores)
-	lifecycle.Append(fx.StartHook(func() { background.Serve("resume role chores", c.keepResuming) }))
+	c.declareChores()
 	return c
 }
 

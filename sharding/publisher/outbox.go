@@ -4,24 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect"
 )
-
-// withDue defines due, the channels that have entries and are not waiting to be tried again. It hops along the index
-// from one channel to the next, so neither idle channels nor long backlogs add to its cost.
-const withDue = `WITH RECURSIVE waiting (channel_id) AS (
-		SELECT min(channel_id) FROM publisher_entries
-		UNION ALL
-		SELECT (SELECT min(e.channel_id) FROM publisher_entries e WHERE e.channel_id > w.channel_id)
-		FROM waiting w WHERE w.channel_id IS NOT NULL
-	), due AS (
-		SELECT w.channel_id FROM waiting w WHERE w.channel_id IS NOT NULL
-		AND coalesce((SELECT c.retry_at FROM publisher_channels c WHERE c.channel_id = w.channel_id), 0) <= ?
-	) `
 
 // inTurn holds for an entry e unless an earlier one of its stream waits for another channel. This one rule keeps
 // a stream in order through any changes of channel.
@@ -53,16 +40,17 @@ func (q indexedQuery) Scan(ctx context.Context, into ...any) error {
 	})
 }
 
-func dueChannels(ctx context.Context, db *bun.DB, now time.Time) (channels []snowflake.ID, err error) {
-	err = alongIndexes(db, withDue+"SELECT channel_id FROM due", now.UnixMilli()).Scan(ctx, &channels)
+// waitingChannels returns the channels that have entries, with their RetryAt. It hops along the index
+// from one channel to the next, so neither idle channels nor long backlogs add to its cost.
+func waitingChannels(ctx context.Context, db *bun.DB) (channels []channelState, err error) {
+	err = alongIndexes(db, `WITH RECURSIVE waiting (channel_id) AS (
+		SELECT min(channel_id) FROM publisher_entries
+		UNION ALL
+		SELECT (SELECT min(e.channel_id) FROM publisher_entries e WHERE e.channel_id > w.channel_id)
+		FROM waiting w WHERE w.channel_id IS NOT NULL
+	) SELECT w.channel_id, coalesce((SELECT c.retry_at FROM publisher_channels c WHERE c.channel_id = w.channel_id), 0) AS retry_at
+	FROM waiting w WHERE w.channel_id IS NOT NULL`).Scan(ctx, &channels)
 	return channels, err
-}
-
-// anyReady reports whether some channel has an entry that it could send now.
-func anyReady(ctx context.Context, db *bun.DB, now time.Time) (ready bool, err error) {
-	err = alongIndexes(db, withDue+`SELECT EXISTS (SELECT 1 FROM due WHERE (SELECT e.id FROM publisher_entries e
-		WHERE e.channel_id = due.channel_id AND `+inTurn+` ORDER BY e.id LIMIT 1) IS NOT NULL)`, now.UnixMilli()).Scan(ctx, &ready)
-	return ready, err
 }
 
 // readyEntries returns the first entries that the channel could send now, without the bodies of files.

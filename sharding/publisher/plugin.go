@@ -61,7 +61,7 @@ type Publisher struct {
 
 	quota      quota
 	queue      writeQueue
-	commits    *commitWatch
+	background *framework.Background
 	dispatcher *dispatcher
 }
 
@@ -72,7 +72,6 @@ type dependencies struct {
 	Rest       rest.Rest
 	Log        *slog.Logger
 	Clock      framework.Clock
-	Cluster    framework.Cluster
 	Background *framework.Background
 	Lifecycle  fx.Lifecycle
 	Settings   framework.Settings[settings]
@@ -81,16 +80,10 @@ type dependencies struct {
 
 func newPublisher(in dependencies) *Publisher {
 	log := in.Log.With("plugin", "publisher")
-	d := newDispatcher(&courier{db: in.DB, rest: in.Rest, clock: in.Clock, log: log}, in.Cluster)
-	p := &Publisher{db: in.DB, clock: in.Clock, dispatcher: d, commits: newCommitWatch(in.DB, d.announce)}
+	d := newDispatcher(&courier{db: in.DB, rest: in.Rest, clock: in.Clock, log: log}, in.Background)
+	p := &Publisher{db: in.DB, clock: in.Clock, dispatcher: d, background: in.Background}
 	p.quota.settings = in.Settings
 
-	in.Lifecycle.Append(fx.StartHook(func() {
-		in.Background.Serve("publisher delivery", d.compete)
-		in.Background.Serve("publisher signals", d.signalLeader)
-		in.Background.Serve("publisher commits", p.commits.run)
-		in.Background.OnSettle(d.settle)
-	}))
 	if in.Metrics != nil {
 		metrics := &collector{db: in.DB, clock: in.Clock, log: log}
 		in.Lifecycle.Append(fx.Hook{

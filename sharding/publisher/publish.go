@@ -73,17 +73,17 @@ func (p *Publisher) PublishTx(ctx context.Context, tx bun.Tx, log, stream string
 	if _, err := p.admit(ctx, tx, []*submission{s}); err != nil || s.err != nil {
 		return cmp.Or(s.err, writeError(err))
 	}
-	var transaction int64
 	if p.db.Dialect().Name() == dialect.PG {
 		// The migration's trigger replaces a negative ID at the commit.
-		err = tx.NewRaw(`INSERT INTO publisher_entries (id, log, stream, channel_id, kind, published_at, body)
-			VALUES (-nextval('publisher_entries_id_seq'), ?, ?, ?, ?, ?, ?) RETURNING pg_current_xact_id()::text::bigint`,
-			s.Log, s.Stream, s.ChannelID, s.Kind, s.PublishedAt, s.Body).Scan(ctx, &transaction)
+		_, err = tx.ExecContext(ctx, `INSERT INTO publisher_entries (id, log, stream, channel_id, kind, published_at, body)
+			VALUES (-nextval('publisher_entries_id_seq'), ?, ?, ?, ?, ?, ?)`,
+			s.Log, s.Stream, s.ChannelID, s.Kind, s.PublishedAt, s.Body)
 	} else {
 		_, err = tx.NewInsert().Model(&s.row).Exec(ctx)
 	}
 	if err == nil {
-		p.commits.await(transaction, s.ChannelID)
+		channel := s.ChannelID
+		err = p.background.AfterTx(ctx, tx, func() { p.dispatcher.announce(channel) })
 	}
 	return writeError(err)
 }
