@@ -2,12 +2,14 @@ package emulator
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -18,15 +20,17 @@ const (
 
 // call is a REST request being served.
 type call struct {
-	request     *http.Request
-	header      http.Header // of the response
-	log         Request
-	uploads     []upload
-	bodyErr     error
-	replyLost   bool // a fault may keep the answer from the bot
-	interaction *Interaction
-	decoded     bool     // the handler has read the body
-	queried     []string // the query parameters that it has read
+	request      *http.Request
+	header       http.Header // of the response
+	log          Request
+	uploads      []upload
+	bodyErr      error
+	replyLost    bool // a fault may keep the answer from the bot
+	interaction  *Interaction
+	acknowledged *Interaction // whose Done waits for this call's answer to be sent
+	handOver     bool         // and for the bot to have read it
+	decoded      bool         // the handler has read the body
+	queried      []string     // the query parameters that it has read
 }
 
 type upload struct {
@@ -56,9 +60,13 @@ func (c *call) readBody(contentType string, body io.Reader) bool {
 }
 
 func (c *call) readParts(parts *multipart.Reader) error {
+	fields := object{}
 	for {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the body was cut short
+			if c.log.Body == nil && len(fields) > 0 { // payload_json replaces all other fields
+				c.log.Body = encode(fields)
+			}
 			return nil
 		}
 		var data []byte
@@ -71,7 +79,7 @@ func (c *call) readParts(parts *multipart.Reader) error {
 		case part.FormName() == "payload_json":
 			c.log.Body = bytes.TrimSpace(data)
 		case part.FileName() == "":
-			return uncovered("form fields other than payload_json and files")
+			fields[part.FormName()] = string(data)
 		default:
 			key := strings.TrimSuffix(strings.TrimPrefix(part.FormName(), "files["), "]")
 			c.uploads = append(c.uploads, upload{File{Name: part.FileName(), Data: data}, key})
@@ -104,6 +112,45 @@ func (c *call) flag(name string) bool {
 	return on
 }
 
+// ids reads a query parameter that may be given several times.
+func (c *call) ids(f *form, name string) []ID {
+	c.query(name)
+	return mapped(c.request.URL.Query()[name], func(text string) ID {
+		id, err := ParseID(text)
+		f.require(err == nil, name, "NUMBER_TYPE_COERCE", "Value is not snowflake.")
+		return id
+	})
+}
+
+// number reads a query parameter. One that is absent or refused gives the usual value.
+func (c *call) number(f *form, name string, usual, least, most int) int {
+	text := c.query(name)
+	if text == "" {
+		return usual
+	}
+	n, err := strconv.Atoi(text)
+	f.require(err == nil, name, "NUMBER_TYPE_COERCE", "Value is not int.")
+	if f.number(name, n, least, most); n < least || n > most {
+		return usual
+	}
+	return n
+}
+
+// cutoff pages by time. The zero value admits everything.
+type cutoff time.Time
+
+// admits compares at the precision of the timestamps that the bot has seen.
+func (c cutoff) admits(t time.Time) bool {
+	return time.Time(c).IsZero() || t.Truncate(time.Microsecond).Before(time.Time(c))
+}
+
+func (c *call) instant(f *form, name string) cutoff {
+	text := c.query(name)
+	t, err := time.Parse(time.RFC3339, text)
+	f.require(err == nil || text == "", name, "DATE_TIME_TYPE_PARSE", "Could not parse the timestamp. Should be ISO8601.")
+	return cutoff(t)
+}
+
 type page struct {
 	limit                 int
 	before, after, around ID
@@ -111,19 +158,10 @@ type page struct {
 }
 
 func (c *call) page(usual, most int) (page, error) {
-	query := c.request.URL.Query()
-	p := page{limit: usual, forward: query.Has("after")}
 	var f form
-	var err error
-	if query.Has("limit") {
-		p.limit, _ = strconv.Atoi(c.query("limit")) // zero is refused
-		f.number("limit", p.limit, 1, most)
-	}
-	for name, id := range map[string]*ID{"before": &p.before, "after": &p.after, "around": &p.around} {
-		if query.Has(name) {
-			*id, err = ParseID(c.query(name))
-			f.require(err == nil, name, "NUMBER_TYPE_COERCE", "Value is not snowflake.")
-		}
+	p := page{
+		limit: c.number(&f, "limit", usual, 1, most), forward: c.query("after") != "",
+		before: cmp.Or(c.ids(&f, "before")...), after: cmp.Or(c.ids(&f, "after")...), around: cmp.Or(c.ids(&f, "around")...),
 	}
 	return p, f.err()
 }

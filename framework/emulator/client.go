@@ -50,7 +50,7 @@ func act[T any](c Client, do func(*actor) (T, error)) (result T, err error) {
 		return result, errClosed
 	case !known:
 		return result, missing("user", c.UserID)
-	case ch == nil || !ch.holdsMessages():
+	case ch == nil || ch.Type == ChannelCategory:
 		return result, missing("text channel", c.ChannelID)
 	case c.Locale != "" && !slices.Contains(locales, c.Locale):
 		return result, fmt.Errorf("%q is not one of Discord's locales", c.Locale)
@@ -76,27 +76,6 @@ func (a *actor) message(id ID) (*message, error) {
 	return m, nil
 }
 
-// Post writes a message.
-func (c Client) Post(content string, files ...File) (Message, error) {
-	return act(c, func(a *actor) (Message, error) {
-		body := messageBody{Content: optional[string]{true, content}, fileLimit: a.UploadLimit}
-		for _, file := range files {
-			if err := a.checkFile(file, nil); err != nil {
-				return Message{}, err
-			}
-			body.uploads = append(body.uploads, upload{File: file})
-		}
-		if err := a.d.maySend(a.channel, a.user.ID, body); err != nil {
-			return Message{}, err
-		}
-		m, err := a.d.send(a.channel, a.user, body)
-		if err != nil {
-			return Message{}, err
-		}
-		return m.Message, nil
-	})
-}
-
 // React adds a reaction: a Unicode emoji, taken exactly as written, or a custom one as name:id.
 func (c Client) React(messageID ID, emoji string) error {
 	return c.onPublic(messageID, func(m *message) error { return c.d.react(m, c.UserID, emoji, normalReaction) })
@@ -118,17 +97,21 @@ func (c Client) Unreact(messageID ID, emoji string) error {
 }
 
 func (c Client) onPublic(messageID ID, do func(*message) error) error {
-	_, err := act(c, func(a *actor) (*message, error) {
-		m, err := a.message(messageID)
-		switch {
-		case err != nil:
-			return nil, err
-		case m.Private():
-			return nil, errors.New("a private message takes no reactions")
+	return c.do(func(a *actor) error {
+		m, err := a.public(messageID)
+		if err != nil {
+			return err
 		}
-		return m, do(m)
+		return do(m)
 	})
-	return err
+}
+
+func (a *actor) public(messageID ID) (*message, error) {
+	m, err := a.message(messageID)
+	if err == nil && m.Private() {
+		err = errors.New("a private message takes no reactions, replies or anything but clicks")
+	}
+	return m, err
 }
 
 // Forge sends an interaction of any type with any data, unchecked, in an otherwise ordinary payload: an unknown
@@ -167,6 +150,9 @@ func (a *actor) begin(kind InteractionType, name string, messageID ID) *Interact
 func (a *actor) send(i *Interaction, data any) (*Interaction, error) {
 	const inGuild, inBotDM = 0, 1
 	d := a.d
+	if !a.channel.holdsMessages() {
+		return nil, errors.New("a forum has only posts: act in one of them")
+	}
 	payload := object{
 		"id": i.ID, "application_id": d.bot.ID, "type": i.Type, "token": i.token, "version": 1, "data": data,
 		"channel_id": a.channel.ID, "channel": a.wireChannel(a.channel), "locale": cmp.Or(a.Locale, defaultLocale),
@@ -186,7 +172,7 @@ func (a *actor) send(i *Interaction, data any) (*Interaction, error) {
 		payload["guild"] = object{"id": g.id, "locale": g.locale, "features": []string{}}
 	}
 	if m := d.messages[i.MessageID]; m != nil {
-		payload["message"] = m.wire(d.bot.ID)
+		payload["message"] = d.wireMessage(m)
 	}
 	i.payload = encode(payload)
 	if a.Tweak != nil {

@@ -46,7 +46,7 @@ func (c Client) MessageCommand(name string, target ID) (*Interaction, error) {
 		if err != nil {
 			return nil, err
 		}
-		a.resolve("messages", target, m.wire(a.d.bot.ID))
+		a.resolve("messages", target, a.d.wireMessage(m))
 		return a.contextMenu(MessageCommand, name, target)
 	})
 }
@@ -76,7 +76,7 @@ func (a *actor) hidden(c Command) string {
 		return "the bot is not in the guild"
 	case c.Contexts != nil && !slices.Contains(c.Contexts, inGuild):
 		return "it is not for guilds"
-	case c.NSFW && !ch.NSFW && (ch.Type != ChannelThread || !a.d.channels[ch.ParentID].NSFW):
+	case c.NSFW && !ch.NSFW && (!ch.Type.IsThread() || !a.d.channels[ch.ParentID].NSFW):
 		return "it is only for age-restricted channels"
 	case !a.permissions.Has(UseApplicationCommands) || c.Type == SlashCommand && !a.permissions.Has(ch.sendPermission()):
 		return "they may not use commands in this channel"
@@ -112,7 +112,13 @@ func (a *actor) contextMenu(kind CommandType, name string, target ID) (*Interact
 	if err != nil {
 		return nil, err
 	}
-	return a.invoke(a.begin(CommandInteraction, name, 0), command, object{"target_id": target})
+	i := a.begin(CommandInteraction, name, 0)
+	if kind == MessageCommand {
+		i.metadata.TargetID = target
+	} else {
+		i.metadata.TargetUser = new(a.d.users[target].wire())
+	}
+	return a.invoke(i, command, object{"target_id": target})
 }
 
 func (a *actor) slash(name string, values Values, focused string) (*Interaction, error) {

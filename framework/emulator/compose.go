@@ -19,15 +19,21 @@ type messageBody struct {
 	Nonce           json.RawMessage           `json:"nonce"`
 	EnforceNonce    bool                      `json:"enforce_nonce"`
 	Reference       *messageReference         `json:"message_reference"`
+	TTS             bool                      `json:"tts"`
+	StickerIDs      []ID                      `json:"sticker_ids"`
+	Poll            *pollBody                 `json:"poll"`
 
 	uploads   []upload
+	avatarURL string
 	fileLimit int // zero: the default
 }
 
 type attachmentRef struct {
-	ID          ID     `json:"id"`
-	Filename    string `json:"filename"`
-	Description string `json:"description"`
+	ID          ID               `json:"id"`
+	Filename    string           `json:"filename"`
+	Description optional[string] `json:"description"`
+	Title       string           `json:"title"`
+	Spoiler     *bool            `json:"is_spoiler"`
 }
 
 type messageReference struct {
@@ -49,10 +55,26 @@ func (c *call) messageBody() (messageBody, error) {
 
 func (b *messageBody) flags() MessageFlags { return valueOr(b.Flags, 0) }
 
+// needs is the permissions that a new message takes, besides the one to send at all.
+func (b *messageBody) needs() (needed Permissions) {
+	for permission, used := range map[Permissions]bool{
+		EmbedLinks: len(b.Embeds.value) > 0, AttachFiles: len(b.uploads) > 0, SendPolls: b.Poll != nil,
+		ReadMessageHistory: b.Reference != nil && b.Reference.Type == referenceReply,
+	} {
+		if used {
+			needed |= permission
+		}
+	}
+	return needed
+}
+
 // compose applies a body to a message, or leaves the message as it was and says what is wrong.
 func (d *Discord) compose(m *message, body messageBody) error {
 	if slices.ContainsFunc(body.uploads, func(u upload) bool { return len(u.Data) > cmp.Or(body.fileLimit, defaultFileLimit) }) {
 		return errTooLarge
+	}
+	if body.flags()&flagVoiceMessage != 0 {
+		return uncovered("voice messages")
 	}
 	next := m.Message
 	body.Content.assign(&next.Content)
@@ -75,11 +97,18 @@ func (d *Discord) compose(m *message, body messageBody) error {
 	const legacy = "MESSAGE_CANNOT_USE_LEGACY_FIELDS_WITH_COMPONENTS_V2"
 	f.require(!v2 || next.Content == "", "content", legacy, "The 'content' field cannot be used with IS_COMPONENTS_V2.")
 	f.require(!v2 || len(next.Embeds) == 0, "embeds", legacy, "The 'embeds' field cannot be used with IS_COMPONENTS_V2.")
+	if body.Poll != nil {
+		next.Poll = body.Poll.poll(&f, d.Now())
+	}
+	f.require(!v2 || next.Poll == nil && len(next.Stickers) == 0, "flags", legacy, "Polls and stickers cannot be used with IS_COMPONENTS_V2.")
 	body.AllowedMentions.check(&f)
 	if err := f.err(); err != nil {
 		return err
 	}
-	if strings.TrimSpace(next.Content) == "" && len(next.Embeds)+len(next.Components)+len(next.Attachments) == 0 {
+	switch empty := next.empty(); {
+	case next.Forwarded != nil && !empty:
+		return errForwardWithContent
+	case next.Forwarded == nil && empty:
 		return errEmptyMessage
 	}
 	m.Message = next
@@ -89,12 +118,27 @@ func (d *Discord) compose(m *message, body messageBody) error {
 	return nil
 }
 
+func (m Message) empty() bool {
+	return strings.TrimSpace(m.Content) == "" && len(m.Embeds)+len(m.Components)+len(m.Attachments)+len(m.Stickers) == 0 && m.Poll == nil
+}
+
 func (d *Discord) edit(m *message, body messageBody) error {
+	switch {
+	case m.Type.isSystem():
+		return errSystemMessage
+	case m.Poll != nil || body.Poll != nil && !m.Loading():
+		return errPollEdit
+	case len(body.StickerIDs) > 0:
+		return errStickerEdit
+	}
 	before := m.Components
 	if err := d.compose(m, body); err != nil {
 		return err
 	}
 	m.resetPicks(before)
+	if m.Poll != nil {
+		d.openPolls.add(m.ID)
+	}
 	if !m.Loading() {
 		m.Edited = d.Now()
 	}
@@ -118,16 +162,30 @@ func (d *Discord) attachments(f *form, had []Attachment, body messageBody) []Att
 		kept := slices.ContainsFunc(out, func(a Attachment) bool { return a.ID == ref.ID })
 		uploaded := slices.ContainsFunc(body.uploads, func(u upload) bool { return u.key == ref.ID.String() })
 		f.require(kept || uploaded, index("attachments", i), "ATTACHMENT_NOT_FOUND", "Attachment data not found")
-		f.text(index("attachments", i)+".description", ref.Description, 0, 1024)
+		f.text(index("attachments", i)+".description", ref.Description.value, 0, 1024)
+	}
+	for i, kept := range out {
+		ref, _ := find(refs, func(r attachmentRef) bool { return r.ID == kept.ID })
+		out[i] = ref.describe(kept)
 	}
 	for _, u := range body.uploads {
 		ref, _ := find(refs, func(r attachmentRef) bool { return r.ID.String() == u.key })
 		u.Name = cmp.Or(ref.Filename, u.Name)
-		attachment := d.storeFile(u.File)
-		attachment.Description = ref.Description
-		out = append(out, attachment)
+		out = append(out, ref.describe(d.storeFile(u.File)))
 	}
 	return out
+}
+
+func (r attachmentRef) describe(a Attachment) Attachment {
+	const spoiler = 1 << 3
+	r.Description.assign(&a.Description)
+	a.Title = cmp.Or(r.Title, a.Title)
+	if r.Spoiler != nil {
+		if a.Flags = 0; *r.Spoiler {
+			a.Flags = spoiler
+		}
+	}
+	return a
 }
 
 func (d *Discord) resolveMedia(f *form, path string, media *Media, attachments []Attachment) {

@@ -175,5 +175,10 @@ func (d *Discord) Owner() User { return d.owner }
 // use it as its own clock.
 func (d *Discord) Now() time.Time { return d.config.Now().Add(time.Duration(d.skipped.Load())) }
 
-// Skip moves [Discord.Now] forward.
-func (d *Discord) Skip(by time.Duration) { d.skipped.Add(int64(by)) }
+// Skip moves [Discord.Now] forward, and ends the polls whose time is then up.
+func (d *Discord) Skip(by time.Duration) {
+	d.skipped.Add(int64(by))
+	d.mu.Lock()
+	defer d.unlock()
+	d.endDuePolls()
+}

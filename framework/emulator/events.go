@@ -151,6 +151,10 @@ func (d *Discord) guildEvent(g *guild, intent Intents, name string, payload any)
 		d.dispatch(event{name, g.id, intent, func(Intents) []byte { return encode(payload) }})
 	}
 	d.changed(Change{Kind: GuildChanged, GuildID: g.id})
+	// The bot's own member updates are those that need no intent.
+	if d.botGuilds.has(g.id) && (name == "GUILD_ROLE_UPDATE" || name == "GUILD_ROLE_DELETE" || name == "GUILD_MEMBER_UPDATE" && intent == 0) {
+		d.syncAccess(g)
+	}
 }
 
 // channelActivity fires an event about a message, which the bot gets only in channels that it can see.

@@ -193,5 +193,5 @@ func (Component) ignoredFields() []string { return []string{"name", "size"} }
 func (Overwrite) ignoredFields() []string { return []string{"type"} }
 
 func (attachmentRef) ignoredFields() []string {
-	return []string{"size", "url", "proxy_url", "content_type", "width", "height", "ephemeral"}
+	return []string{"size", "url", "proxy_url", "content_type", "width", "height", "ephemeral", "flags", "placeholder", "placeholder_version"}
 }

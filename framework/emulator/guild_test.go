@@ -125,7 +125,7 @@ func TestChannelsOverREST(t *testing.T) {
 	f.call(`POST /channels/%s/threads {"name":"b","type":11}`, id).ok("parent_id", id)
 	f.call("GET $g/channels").ok("#", 2)
 	f.call("DELETE /channels/%s", id).ok()
-	f.heard(events, "THREAD_CREATE THREAD_CREATE CHANNEL_DELETE", "id", id)
+	f.heard(events, "THREAD_CREATE THREAD_MEMBERS_UPDATE THREAD_CREATE THREAD_MEMBERS_UPDATE CHANNEL_DELETE", "id", id)
 	f.call("GET /channels/%s", id).fails(404, 10003)
 	f.call("GET $c").ok("name", "general")
 

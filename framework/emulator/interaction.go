@@ -92,6 +92,8 @@ type metadata struct {
 	CommandType  CommandType     `json:"command_type,omitempty"`
 	OriginalID   ID              `json:"original_response_message_id,omitempty"`
 	InteractedID ID              `json:"interacted_message_id,omitempty"`
+	TargetID     ID              `json:"target_message_id,omitempty"`
+	TargetUser   *wireUser       `json:"target_user,omitempty"`
 	Trigger      *metadata       `json:"triggering_interaction_metadata,omitempty"`
 }
 
@@ -116,7 +118,7 @@ func (d *Discord) Interactions(limit int) []*Interaction {
 	return slices.Clone(d.recentInteractions[max(0, len(d.recentInteractions)-max(0, limit)):])
 }
 
-// Done is closed when the interaction has been acknowledged or has failed, so by the deadline at the latest.
+// Done is closed when the interaction has failed, or has been acknowledged and the bot has been told so.
 func (i *Interaction) Done() <-chan struct{} { return i.done }
 
 // Wait blocks until [Interaction.Done], and returns why the interaction failed if it did.
@@ -212,13 +214,13 @@ func (i *Interaction) pending() bool { return i.outcome.Callback == 0 && i.outco
 func (i *Interaction) fail(err error) {
 	if i.pending() {
 		i.settle(Outcome{Err: err})
+		close(i.done)
 	}
 }
 
 func (i *Interaction) settle(outcome Outcome) {
 	i.outcome = outcome
 	i.deadline.Stop()
-	close(i.done)
 	i.changed()
 }
 

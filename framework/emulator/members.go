@@ -148,6 +148,7 @@ func (d *Discord) join(g *guild, user User, roles []ID) {
 		d.memberEvent(g, "GUILD_MEMBER_ADD", member)
 		return
 	}
+	d.syncAccess(g) // silently, since GUILD_CREATE tells it all
 	d.botGuilds.add(g.id)
 	d.announce(g)
 }
@@ -214,6 +215,7 @@ func (d *Discord) memberEvent(g *guild, name string, member Member) {
 
 func (d *Discord) leave(g *guild, user ID) {
 	d.leaveVoice(g, user)
+	d.leaveThreads(g, user)
 	delete(g.members, user)
 	g.memberIDs.remove(user)
 	if user != d.bot.ID {

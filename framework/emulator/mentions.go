@@ -33,13 +33,13 @@ var mention = regexp.MustCompile(`<@([!&]?)(\d+)>`)
 func (d *Discord) ping(m *message, allowed *allowedMentions) {
 	switch {
 	case allowed != nil:
-	case m.Origin != nil:
+	case m.Origin != nil || m.WebhookID != 0:
 		allowed = &allowedMentions{Parse: []string{"users"}}
 	default:
 		allowed = &allowedMentions{Parse: []string{"users", "roles", "everyone"}, RepliedUser: true}
 	}
 	text, g := m.Text(), m.channel.guild
-	loud := g != nil && d.permissionsIn(m.channel, m.Author.ID).Has(MentionEveryone)
+	loud := g != nil && d.authorPermissions(m.channel, m.Author.ID).Has(MentionEveryone)
 	var users, roles []ID
 	for _, match := range mention.FindAllStringSubmatch(text, -1) {
 		id, _ := ParseID(match[2]) // too large names nothing
@@ -53,7 +53,7 @@ func (d *Discord) ping(m *message, allowed *allowedMentions) {
 			}
 		}
 	}
-	if replied := d.messages[m.ReplyTo]; replied != nil && allowed.RepliedUser {
+	if replied := d.messages[m.ReplyTo]; replied != nil && replied.WebhookID == 0 && allowed.RepliedUser {
 		users = append(users, replied.Author.ID)
 	}
 	m.Mentions = mapped(sortedSet(users), func(id ID) User { return d.users[id] })

@@ -1,8 +1,6 @@
 package emulator
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 )
@@ -12,16 +10,46 @@ type MessageFlags int
 
 // The flags that the emulator sets or honours.
 const (
+	FlagPublished      MessageFlags = 1 << 0
+	FlagCrosspost      MessageFlags = 1 << 1
 	FlagSuppressEmbeds MessageFlags = 1 << 2
+	FlagHasThread      MessageFlags = 1 << 5
 	FlagEphemeral      MessageFlags = 1 << 6
 	FlagLoading        MessageFlags = 1 << 7
 	FlagSilent         MessageFlags = 1 << 12
+	FlagForward        MessageFlags = 1 << 14
 	FlagComponentsV2   MessageFlags = 1 << 15
+
+	flagVoiceMessage MessageFlags = 1 << 13
 )
+
+// MessageType is Discord's number for a kind of message.
+type MessageType int
+
+// The kinds of message. Discord itself writes all but the first four.
+const (
+	MessageDefault           MessageType = 0
+	MessageReply             MessageType = 19
+	MessageSlashAnswer       MessageType = 20
+	MessageContextMenuAnswer MessageType = 23
+
+	MessageRecipientAdded   MessageType = 1
+	MessageRecipientRemoved MessageType = 2
+	MessageChannelRenamed   MessageType = 4
+	MessagePinned           MessageType = 6
+	MessageFollowAdded      MessageType = 12
+	MessageThreadStarter    MessageType = 21
+	MessagePollResult       MessageType = 46
+)
+
+func (t MessageType) isSystem() bool {
+	return t != MessageDefault && t != MessageReply && t != MessageSlashAnswer && t != MessageContextMenuAnswer
+}
 
 // Message is a message as one user sees it. It encodes to JSON under Discord's field names.
 type Message struct {
 	ID          ID           `json:"id"`
+	Type        MessageType  `json:"type"`
 	ChannelID   ID           `json:"channel_id"`
 	GuildID     ID           `json:"guild_id,omitempty"`
 	Author      User         `json:"author"`
@@ -43,6 +71,16 @@ type Message struct {
 	Edited    time.Time `json:"edited_timestamp,omitzero"`
 	// ReplyTo is the message that this one answers.
 	ReplyTo ID `json:"reply_to,omitempty"`
+	// Forwarded is the message that this one forwards, as it was then.
+	Forwarded *Message  `json:"forwarded,omitempty"`
+	Pinned    bool      `json:"pinned,omitempty"`
+	TTS       bool      `json:"tts,omitempty"`
+	Poll      *Poll     `json:"poll,omitempty"`
+	Stickers  []Sticker `json:"stickers,omitempty"`
+	// WebhookID is set if a webhook posted the message. Author then has its ID and the name that it used.
+	WebhookID ID `json:"webhook_id,omitempty"`
+	// AvatarURL is the picture that a webhook gave for this message.
+	AvatarURL string `json:"avatar_url,omitempty"`
 	// Origin is set on a message that answers an interaction.
 	Origin *Origin `json:"origin,omitempty"`
 }
@@ -93,6 +131,9 @@ type Attachment struct {
 	ID          ID     `json:"id"`
 	Filename    string `json:"filename"`
 	Description string `json:"description,omitempty"`
+	Title       string `json:"title,omitempty"`
+	// Flags has 8 for a spoiler.
+	Flags       int    `json:"flags,omitempty"`
 	ContentType string `json:"content_type,omitempty"`
 	Size        int    `json:"size"`
 	URL         string `json:"url"`
@@ -149,66 +190,4 @@ type Media struct {
 	URL          string `json:"url"`
 	ProxyURL     string `json:"proxy_url,omitempty"`
 	AttachmentID ID     `json:"attachment_id,omitempty"`
-}
-
-type wireMessage struct {
-	ID              ID              `json:"id"`
-	Type            int             `json:"type"`
-	ChannelID       ID              `json:"channel_id"`
-	GuildID         ID              `json:"guild_id,omitempty"`
-	Author          wireUser        `json:"author"`
-	Member          *wireMember     `json:"member,omitempty"`
-	Content         string          `json:"content"`
-	Embeds          []Embed         `json:"embeds"`
-	Components      []Component     `json:"components"`
-	Attachments     []Attachment    `json:"attachments"`
-	Reactions       []object        `json:"reactions,omitempty"`
-	Flags           MessageFlags    `json:"flags"`
-	Mentions        []wireUser      `json:"mentions"`
-	MentionRoles    []ID            `json:"mention_roles"`
-	MentionEveryone bool            `json:"mention_everyone"`
-	Timestamp       *string         `json:"timestamp"`
-	Edited          *string         `json:"edited_timestamp"`
-	Pinned          bool            `json:"pinned"`
-	TTS             bool            `json:"tts"`
-	Nonce           json.RawMessage `json:"nonce,omitempty"`
-	Reference       object          `json:"message_reference,omitempty"`
-	WebhookID       ID              `json:"webhook_id,omitempty"`
-	ApplicationID   ID              `json:"application_id,omitempty"`
-	Interaction     object          `json:"interaction,omitempty"`
-	Metadata        *metadata       `json:"interaction_metadata,omitempty"`
-}
-
-// embedded reports whether an embed shows a file, which Discord then leaves out of the attachments.
-func (m *message) embedded(a Attachment) bool {
-	return slices.ContainsFunc(m.Embeds, func(e Embed) bool {
-		return slices.Contains([]string{e.Image.URL, e.Thumbnail.URL, e.Author.IconURL, e.Footer.IconURL}, a.URL)
-	})
-}
-
-// wire is the message as the bot gets it over REST.
-func (m *message) wire(bot ID) wireMessage {
-	const reply, slashReply, contextMenuReply = 19, 20, 23
-	out := wireMessage{
-		ID: m.ID, ChannelID: m.ChannelID, Author: m.Author.wire(), Content: m.Content, Flags: m.Flags,
-		Embeds: m.Embeds, Components: m.Components, Attachments: without(m.Attachments, m.embedded),
-		Reactions: mapped(m.reactions, func(r *reaction) object { return r.wire(bot) }),
-		Mentions:  mapped(m.Mentions, User.wire), MentionRoles: m.MentionRoles, MentionEveryone: m.MentionEveryone,
-		Timestamp: timestamp(m.Timestamp), Edited: timestamp(m.Edited), Metadata: m.metadata,
-	}
-	if m.ReplyTo != 0 {
-		out.Type, out.Reference = reply, object{"type": 0, "channel_id": m.ChannelID, "message_id": m.ReplyTo}
-	}
-	if m.Origin == nil {
-		return out
-	}
-	out.WebhookID, out.ApplicationID = bot, bot
-	if m.Origin.Type == CommandInteraction && m.metadata.OriginalID == 0 {
-		out.Type = slashReply
-		if m.metadata.CommandType != SlashCommand {
-			out.Type = contextMenuReply
-		}
-		out.Interaction = object{"id": m.Origin.ID, "type": m.Origin.Type, "name": m.Origin.Name, "user": m.metadata.User}
-	}
-	return out
 }

@@ -12,6 +12,7 @@ type message struct {
 	channel   *channel
 	reactions []*reaction
 	metadata  *metadata
+	reference *reference
 	picks     map[menuUse]pick
 }
 
@@ -23,10 +24,13 @@ type messageStore struct {
 	files                       map[ID]File
 	fileOrder                   []ID
 	fileBytes                   int
+	webhooks                    map[ID]webhook
+	stickers                    []Sticker // in order of creation
+	openPolls                   idSet
 }
 
 func newMessageStore() messageStore {
-	return messageStore{messages: map[ID]*message{}, nonces: map[string]ID{}, files: map[ID]File{}}
+	return messageStore{messages: map[ID]*message{}, nonces: map[string]ID{}, files: map[ID]File{}, webhooks: map[ID]webhook{}}
 }
 
 // Message is a message as a user sees it now, or false if they cannot. Viewer zero sees every message.
@@ -113,38 +117,73 @@ func draft(ch *channel, author User) *message {
 	}}
 }
 
+// systemMessage posts what Discord itself says about something that a user did.
+func (d *Discord) systemMessage(ch *channel, author User, kind MessageType, content string, about *reference, mentions ...User) {
+	m := draft(ch, author)
+	m.Type, m.Content, m.reference, m.Mentions = kind, content, about, orEmpty(mentions)
+	d.publish(m, nil)
+}
+
+// publish keeps an ID that the draft has: a post's first message shares that of its thread.
 func (d *Discord) publish(m *message, nonce json.RawMessage) {
-	m.ID = d.newID()
+	ch := m.channel
+	if m.ID == 0 {
+		m.ID = d.newID()
+	}
 	m.Timestamp = m.ID.Time()
+	if ch.Type.IsThread() && !m.Private() {
+		d.stir(ch, m)
+	}
 	d.messages[m.ID] = m
 	m.timeline().add(m.ID)
 	d.notify(m)
+	if m.Poll != nil {
+		d.openPolls.add(m.ID)
+	}
 	retained := &d.recentPrivate
 	if !m.Private() {
-		retained, m.channel.lastMessageID = &d.recentPublic, m.ID
+		retained, ch.lastMessageID = &d.recentPublic, m.ID
 	}
 	if oldest, full := retained.push(m.ID, d.config.Retain); full && d.messages[oldest] != nil {
 		d.forget(d.messages[oldest])
 	}
-	if m.channel.Archived {
-		m.channel.Archived = false
-		d.channelEvent(m.channel, "UPDATE")
-	}
 	d.messageEvent(m, "MESSAGE_CREATE", nonce)
+}
+
+// stir is what a new message does to its thread: it unarchives it, and brings in its author and those it mentions.
+func (d *Discord) stir(ch *channel, m *message) {
+	if ch.Archived {
+		d.saveChannel(ch, ch.edited(func(next *Channel) { next.Archived = false }))
+	}
+	if m.ID != ch.ID && m.Type != MessageThreadStarter {
+		ch.sent++
+	}
+	if m.Type.isSystem() {
+		return
+	}
+	if m.Origin == nil && m.WebhookID == 0 {
+		d.joinThread(ch, m.Author.ID)
+	}
+	for _, user := range m.Mentions {
+		if d.mayAddToThread(ch, m.Author.ID, user.ID) == nil {
+			d.joinThread(ch, user.ID)
+		}
+	}
 }
 
 func (d *Discord) messageEvent(m *message, name string, nonce json.RawMessage) {
 	d.messageChanged(m, MessageChanged)
 	if m.Private() {
-		d.privateEvent(name, func() any { return m.wire(d.bot.ID) })
+		d.privateEvent(name, func() any { return d.wireMessage(m) })
 		return
 	}
 	d.channelActivity(m.channel, IntentMessages, name, func(intents Intents) any {
 		out := d.wireReadable(m, intents)
-		out.GuildID, out.Nonce = m.GuildID, nonce
-		if g := m.channel.guild; g != nil && g.memberIDs.has(m.Author.ID) {
-			out.Member = new(g.members[m.Author.ID].wire())
-			out.Member.User = nil
+		out.GuildID, out.Nonce, out.ChannelType = m.GuildID, nonce, &m.channel.Type
+		out.TTS = out.TTS && name == "MESSAGE_CREATE"
+		out.Member = m.channel.wirePartialMember(m.Author.ID)
+		for i, user := range m.Mentions {
+			out.Mentions[i].Member = m.channel.wirePartialMember(user.ID)
 		}
 		return out
 	})
@@ -153,15 +192,6 @@ func (d *Discord) messageEvent(m *message, name string, nonce json.RawMessage) {
 // privateEvent tells the bot of a private message as Discord does: like a direct message, with no guild or member.
 func (d *Discord) privateEvent(name string, payload func() any) {
 	d.dispatch(event{name: name, intent: IntentDMMessages, payload: func(Intents) []byte { return encode(payload()) }})
-}
-
-// wireReadable leaves out what the bot may not read without the message content intent.
-func (d *Discord) wireReadable(m *message, intents Intents) wireMessage {
-	out := m.wire(d.bot.ID)
-	if !intents.has(IntentMessageContent) && m.GuildID != 0 && m.Author.ID != d.bot.ID && !slices.Contains(m.Mentions, d.bot) {
-		out.Content, out.Embeds, out.Attachments, out.Components = "", []Embed{}, []Attachment{}, []Component{}
-	}
-	return out
 }
 
 func (d *Discord) messageChanged(m *message, kind ChangeKind) {
@@ -188,6 +218,9 @@ func (d *Discord) deleteMessages(doomed ...*message) {
 
 func (d *Discord) forget(m *message) {
 	delete(d.messages, m.ID)
+	if m.Pinned {
+		m.channel.removePin(m.ID)
+	}
 	timeline := m.timeline()
 	if timeline.remove(m.ID); len(*timeline) == 0 && m.Private() {
 		delete(m.channel.private, m.Origin.User.ID)

@@ -68,7 +68,9 @@ type Channel struct {
 	Tags               []Tag     `json:"available_tags,omitempty"`
 	DefaultReaction    *TagEmoji `json:"default_reaction_emoji,omitempty"`
 	SortOrder          *int      `json:"default_sort_order,omitempty"`
-	Layout             int       `json:"default_forum_layout,omitempty"`
+	// TagMatch is "match_some" or "match_all".
+	TagMatch string `json:"default_tag_setting,omitempty"`
+	Layout   int    `json:"default_forum_layout,omitempty"`
 
 	// Threads:
 	OwnerID  ID   `json:"owner_id,omitempty"`

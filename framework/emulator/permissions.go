@@ -133,6 +133,14 @@ func (d *Discord) permissionsIn(ch *channel, user ID) Permissions {
 	return p
 }
 
+// authorPermissions is permissionsIn for an author, who may be a webhook. Overwrites do not hold one back.
+func (d *Discord) authorPermissions(ch *channel, author ID) Permissions {
+	if _, ok := d.webhooks[author]; ok {
+		return EveryonePermissions | MentionEveryone | SendTTSMessages
+	}
+	return d.permissionsIn(ch, author)
+}
+
 // reads reports whether a user gets at a channel's messages. Seeing a voice channel is not enough for that.
 func (d *Discord) reads(ch *channel, user ID) bool {
 	held := d.permissionsIn(ch, user)

@@ -6,6 +6,19 @@ import (
 	"unicode"
 )
 
+var _ = covers(area{
+	name: "Reactions",
+	routes: routes{
+		RouteAddReaction:   (*Discord).putReaction,
+		RouteListReactions: (*Discord).listReactions,
+		"DELETE /channels/{channel}/messages/{message}/reactions":                (*Discord).deleteReactions,
+		"DELETE /channels/{channel}/messages/{message}/reactions/{emoji}":        (*Discord).deleteReactions,
+		"DELETE /channels/{channel}/messages/{message}/reactions/{emoji}/@me":    (*Discord).deleteReaction,
+		"DELETE /channels/{channel}/messages/{message}/reactions/{emoji}/{user}": (*Discord).deleteReaction,
+	},
+	events: []string{"MESSAGE_REACTION_ADD", "MESSAGE_REACTION_REMOVE", "MESSAGE_REACTION_REMOVE_ALL", "MESSAGE_REACTION_REMOVE_EMOJI"},
+})
+
 const maxReactions = 20
 
 type reactionKind int

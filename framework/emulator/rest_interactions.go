@@ -3,9 +3,34 @@ package emulator
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
+	"strconv"
 	"time"
 )
+
+var _ = covers(area{
+	name: "Interactions",
+	routes: routes{
+		RouteCallback: (*Discord).postCallback,
+		RouteFollowUp: byToken((*Discord).postFollowUp, (*Discord).executeWebhook),
+		"GET /webhooks/{application}/{token}/messages/{message}": byToken((*Discord).getReply, (*Discord).getWebhookMessage),
+		RouteEditReply:   byToken((*Discord).patchReply, (*Discord).patchWebhookMessage),
+		RouteDeleteReply: byToken((*Discord).deleteReply, (*Discord).deleteWebhookMessage),
+	},
+	events: []string{"INTERACTION_CREATE"},
+})
+
+// byToken serves a route that interactions share with ordinary webhooks.
+func byToken(interaction, webhook handler) handler {
+	return func(d *Discord, c *call) (any, error) {
+		if c.id("application") == d.bot.ID {
+			return interaction(d, c)
+		}
+		return webhook(d, c)
+	}
+}
 
 func (d *Discord) postCallback(c *call) (any, error) {
 	i := d.interactionByToken(c.request.PathValue("token"))
@@ -22,7 +47,7 @@ func (d *Discord) postCallback(c *call) (any, error) {
 	if m := d.messages[i.original]; m != nil {
 		summary["response_message_id"], summary["response_message_loading"], summary["response_message_ephemeral"] = m.ID, m.Loading(), m.Private()
 		if callback == CallbackMessage || callback == CallbackUpdate {
-			response["resource"] = object{"type": callback, "message": m.wire(d.bot.ID)}
+			response["resource"] = object{"type": callback, "message": d.wireMessage(m)}
 		}
 	}
 	return response, nil
@@ -58,7 +83,39 @@ func (i *Interaction) acknowledge(c *call) error {
 	}
 	i.replyLost = c.replyLost
 	i.settle(outcome)
+	if c.request == nil || c.log.Injected { // no answer follows, or it may be held up
+		close(i.done)
+	} else {
+		c.acknowledged, c.handOver = i, outcome.Modal != nil && len(i.d.attached()) == 0
+	}
 	return nil
+}
+
+// send writes the answer to a call. An interaction is done only once the answer to its callback is out, because
+// some libraries start to listen for a modal's submission when they have read that. The one sign that they have
+// is their closing the connection, so for a modal they are asked to.
+func (c *call) send(w http.ResponseWriter, status int) {
+	if c.handOver {
+		c.header.Set("Connection", "close")
+	}
+	if len(c.log.Response) > 0 {
+		c.header.Set("Content-Length", strconv.Itoa(len(c.log.Response)))
+	}
+	w.WriteHeader(status)
+	_, _ = w.Write(c.log.Response) // the bot may be gone
+	if c.acknowledged == nil {
+		return
+	}
+	defer close(c.acknowledged.done)
+	control := http.NewResponseController(w)
+	if control.Flush() != nil || !c.handOver {
+		return
+	}
+	if conn, _, err := control.Hijack(); err == nil {
+		defer conn.Close()
+		_ = conn.SetReadDeadline(time.Now().Add(time.Second)) // fails only if it is closed already
+		_, _ = io.Copy(io.Discard, conn)
+	}
 }
 
 func (i *Interaction) callbacks() []CallbackType {
@@ -133,7 +190,19 @@ func (i *Interaction) send(body messageBody, placeholder bool) (*message, error)
 	m := draft(ch, d.bot)
 	m.Origin, m.metadata = new(i.Origin), new(i.metadata)
 	m.metadata.OriginalID = i.original
-	m.Flags = body.flags() & (FlagEphemeral | FlagSilent)
+	m.Flags, m.TTS = body.flags()&(FlagEphemeral|FlagSilent), body.TTS
+	switch {
+	case body.Reference != nil || len(body.StickerIDs) > 0:
+		return nil, uncovered("message_reference and sticker_ids in the answer to an interaction")
+	case i.Type != CommandInteraction || i.original != 0:
+	case i.metadata.CommandType == SlashCommand:
+		m.Type = MessageSlashAnswer
+	default:
+		m.Type = MessageContextMenuAnswer
+		if target := d.messages[i.metadata.TargetID]; target != nil {
+			m.reference = target.pointer()
+		}
+	}
 	if placeholder {
 		if body.flags()&^FlagEphemeral != 0 {
 			return nil, invalid("flags", "MESSAGE_FLAGS_INVALID", "Only EPHEMERAL can be set on a deferred response.")
@@ -157,8 +226,6 @@ func (d *Discord) webhookFor(c *call) (*Interaction, error) {
 	i := d.interactionByToken(c.request.PathValue("token"))
 	c.flag("with_components") // an application's own webhook always takes them
 	switch {
-	case c.id("application") != d.bot.ID:
-		return nil, errUnknownWebhook
 	case i == nil || d.Now().Sub(i.ID.Time()) > tokenLife:
 		return nil, errExpiredToken
 	case i.pending():
@@ -188,7 +255,7 @@ func (d *Discord) postFollowUp(c *call) (any, error) {
 		return nil, err
 	}
 	i.touched(m)
-	return m.wire(d.bot.ID), nil
+	return d.wireMessage(m), nil
 }
 
 func (d *Discord) replyFor(c *call) (*Interaction, *message, error) {
@@ -212,7 +279,7 @@ func (d *Discord) getReply(c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.wire(d.bot.ID), nil
+	return d.wireMessage(m), nil
 }
 
 func (d *Discord) patchReply(c *call) (any, error) {

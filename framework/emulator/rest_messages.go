@@ -2,8 +2,29 @@ package emulator
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+)
+
+var _ = covers(area{
+	name: "Messages",
+	routes: routes{
+		RouteListMessages:  (*Discord).listMessages,
+		RouteCreateMessage: (*Discord).postMessage,
+		"GET /channels/{channel}/messages/{message}": (*Discord).getMessage,
+		RouteEditMessage:   (*Discord).patchMessage,
+		RouteDeleteMessage: (*Discord).removeMessage,
+		"POST /channels/{channel}/messages/bulk-delete": (*Discord).bulkDelete,
+		"POST /channels/{channel}/typing":               (*Discord).postTyping,
+	},
+	events: []string{"MESSAGE_CREATE", "MESSAGE_UPDATE", "MESSAGE_DELETE", "MESSAGE_DELETE_BULK", "TYPING_START"},
+})
+
+// The intents for TYPING_START.
+const (
+	IntentTyping   Intents = 1 << 11
+	IntentDMTyping Intents = 1 << 14
 )
 
 // NonceWindow is how long enforce_nonce remembers a message. Discord says only "a few minutes".
@@ -77,7 +98,7 @@ func (d *Discord) postMessage(c *call) (any, error) {
 		}
 		d.rememberNonce(nonce, m.ID)
 	}
-	out := m.wire(d.bot.ID)
+	out := d.wireMessage(m)
 	out.Nonce = body.Nonce
 	return out, nil
 }
@@ -92,62 +113,34 @@ func (d *Discord) rememberNonce(nonce string, message ID) {
 	}
 }
 
-func (d *Discord) maySend(ch *channel, author ID, body messageBody) error {
-	needed := ch.sendPermission()
-	if len(body.Embeds.value) > 0 {
-		needed |= EmbedLinks
-	}
-	if len(body.uploads) > 0 {
-		needed |= AttachFiles
-	}
-	if body.Reference != nil {
-		needed |= ReadMessageHistory
-	}
-	switch {
-	case !ch.holdsMessages():
-		return errNotText
-	case !d.permissionsIn(ch, author).Has(needed):
-		return errMissingPermissions
-	case author == d.bot.ID && d.users[ch.Recipient].BlocksDMs:
-		return errDMsClosed
-	}
-	return nil
-}
-
-func (d *Discord) send(ch *channel, author User, body messageBody) (*message, error) {
-	m := draft(ch, author)
-	m.Flags = body.flags() & FlagSilent
-	if body.flags()&FlagEphemeral != 0 {
-		d.violate(VisibilityIgnored, "a channel message cannot be private: the flag was ignored")
-	}
-	switch ref := body.Reference; {
-	case ref == nil:
-	case ref.Type != 0:
-		return nil, uncovered("forwarding")
-	case ch.public.has(ref.MessageID):
-		m.ReplyTo = ref.MessageID
-	case valueOr(ref.FailIfMissing, true):
-		return nil, invalid("message_reference", "MESSAGE_REFERENCE_UNKNOWN_MESSAGE", "Unknown message")
-	}
-	body.Content.set = true // so that a reply with no text still pings
-	if err := d.compose(m, body); err != nil {
-		return nil, err
-	}
-	d.publish(m, body.Nonce)
-	return m, nil
-}
-
 func (d *Discord) patchMessage(c *call) (any, error) {
 	m, err := d.messageFor(c, 0)
+	if err == nil {
+		err = d.mayChange(m, d.bot.ID)
+	}
 	switch {
 	case err != nil:
 		return nil, err
 	case m.Author.ID != d.bot.ID:
-		return nil, errNotAuthor
-	case m.channel.Archived:
-		return nil, errArchived
+		return d.suppressEmbeds(c, m)
 	}
 	return d.editFrom(c, m)
+}
+
+// suppressEmbeds is the one edit that a moderator can make to the message of another.
+func (d *Discord) suppressEmbeds(c *call, m *message) (any, error) {
+	body, err := c.messageBody()
+	switch {
+	case err != nil:
+		return nil, err
+	case body.Flags == nil || body.Content.set || body.Embeds.set || body.Components.set || body.Attachments.set || len(body.uploads) > 0:
+		return nil, errNotAuthor
+	case !d.permissionsIn(m.channel, d.bot.ID).Has(ManageMessages):
+		return nil, errMissingPermissions
+	}
+	m.Flags = m.Flags&^FlagSuppressEmbeds | *body.Flags&FlagSuppressEmbeds
+	d.messageEvent(m, "MESSAGE_UPDATE", nil)
+	return d.readable(m), nil
 }
 
 func (d *Discord) editFrom(c *call, m *message) (any, error) {
@@ -158,7 +151,7 @@ func (d *Discord) editFrom(c *call, m *message) (any, error) {
 	if err := d.editInPlace(m, body); err != nil {
 		return nil, err
 	}
-	return m.wire(d.bot.ID), nil
+	return d.wireMessage(m), nil
 }
 
 // editInPlace is edit for a bot that may believe that it is choosing the message's visibility.
@@ -172,13 +165,18 @@ func (d *Discord) editInPlace(m *message, body messageBody) error {
 
 func (d *Discord) removeMessage(c *call) (any, error) {
 	m, err := d.messageFor(c, 0)
-	if err == nil && m.Author.ID != d.bot.ID {
-		_, err = d.channelFor(c, ManageMessages)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		d.deleteMessages(m)
+	return nil, d.deleteAs(d.bot.ID, m, c.log.Reason)
+}
+
+func (d *Discord) postTyping(c *call) (any, error) {
+	ch, err := d.channelFor(c, 0)
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	return nil, d.startTyping(ch, d.bot.ID)
 }
 
 func (d *Discord) bulkDelete(c *call) (any, error) {
@@ -208,5 +206,6 @@ func (d *Discord) bulkDelete(c *call) (any, error) {
 		}
 	}
 	d.deleteMessages(doomed...)
+	d.audit(c, ch.guild, AuditEntry{Action: auditMessageBulkDelete, TargetID: ch.ID, Options: map[string]string{"count": strconv.Itoa(len(doomed))}})
 	return nil, nil
 }

@@ -75,8 +75,7 @@ func (d *Discord) serveREST(w http.ResponseWriter, r *http.Request) {
 	if answer.body != nil {
 		c.header.Set("Content-Type", "application/json")
 	}
-	w.WriteHeader(answer.status)
-	_, _ = w.Write(c.log.Response) // the bot may be gone
+	c.send(w, answer.status)
 }
 
 func (d *Discord) apply(c *call, h handler) reply {

@@ -207,7 +207,7 @@ func FuzzAnyBodyOnAnyRoute(fuzz *testing.F) {
 				method, path, _ := strings.Cut(strings.NewReplacer(
 					"{application}", f.Bot().ID.String(), "{guild}", f.guild.String(), "{channel}", f.general.String(), "{user}", f.ann.ID.String(),
 					"{message}", f.post(`{"content":"x"}`).String(), "{role}", f.role(emulator.Role{}).String(), "{overwrite}", f.guild.String(),
-					"{interaction}", i.ID.String(), "{token}", token(i), "{command}", f.Commands(0)[0].ID.String(), "{emoji}", "👍",
+					"{interaction}", i.ID.String(), "{token}", token(i), "{command}", f.Commands(0)[0].ID.String(), "{emoji}", "👍", "{sticker}", "1",
 				).Replace(route), " ")
 				if got := f.do(method, path, "application/json", []byte(body)); got.status == 0 || got.status >= 500 {
 					t.Errorf("%s answered %d %s", route, got.status, got.doc)

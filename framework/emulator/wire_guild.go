@@ -82,7 +82,7 @@ func (g *guild) wireEmojis() []object {
 func (d *Discord) wireGuild(g *guild) object {
 	return object{
 		"id": g.id, "name": g.name, "owner_id": g.ownerID, "preferred_locale": g.locale,
-		"roles": d.wireRoles(g), "emojis": g.wireEmojis(), "stickers": []object{}, "features": []string{},
+		"roles": d.wireRoles(g), "emojis": g.wireEmojis(), "stickers": d.wireStickers(g), "features": []string{},
 		"icon": nil, "description": nil, "home_header": nil, "splash": nil, "discovery_splash": nil, "banner": nil,
 		"application_id": nil, "region": "deprecated", "afk_channel_id": nil, "afk_timeout": 300,
 		"system_channel_id": nil, "system_channel_flags": 0, "widget_enabled": false, "widget_channel_id": nil,

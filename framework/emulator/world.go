@@ -79,7 +79,7 @@ func (d *Discord) AddGuild(spec Guild) (Guild, error) {
 	}
 	d.guilds[id] = g
 	d.guildIDs.add(id)
-	d.createChannel(g, Channel{Name: "general"}, 0)
+	d.createChannel(g, Channel{Name: "general"})
 	d.join(g, owner, nil)
 	d.join(g, d.bot, nil)
 	return d.guildSnapshot(g), nil
