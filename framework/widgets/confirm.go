@@ -3,6 +3,7 @@ package widgets
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
@@ -21,8 +22,9 @@ type Confirm[P framework.Payload] struct {
 
 // Question is what a [Confirm] shows.
 type Question struct {
-	Text  string
-	Files []*discord.File
+	Text   string
+	Embeds []discord.Embed
+	Files  []*discord.File
 	// Label replaces the word Confirm on the first button.
 	Label string
 	// Danger makes the first button red.
@@ -47,29 +49,73 @@ func (c *Confirm[P]) Route(ids framework.ComponentIdGenerator, confirmed func(co
 	}
 	c.ids, c.routed = ids, true
 	return framework.Button(func(ctx context.Context, e *framework.ComponentEvent, a answer[P]) error {
-		spent := discord.MessageUpdate{Components: &[]discord.LayoutComponent{}}
 		if !a.Yes {
-			spent.Content, spent.Attachments = new(e.T("framework.widgets.cancelled")), &[]discord.AttachmentUpdate{}
-			return e.Update(ctx, spent)
+			return replace(ctx, e, Question{Text: e.T("framework.widgets.cancelled")})
 		}
 		err := confirmed(ctx, e, a.Subject)
 		if err != nil {
-			_ = e.Update(ctx, spent) // the handler's error matters more, and the deadline disables what is left
+			_ = removeButtons(ctx, e) // the handler's error matters more, and the deadline disables what is left
 		}
 		return err
 	})
 }
 
-// Ask replies to e with the dialog, which is private if e's route is.
+// Ask replies to e with the dialog, which is private if e's replies are.
 func (c *Confirm[P]) Ask(ctx context.Context, e *framework.Event, q Question, subject P) error {
 	if !c.routed {
 		return errNoRoute
 	}
+	return e.Reply(ctx, discord.MessageCreate{
+		Content: q.Text, Embeds: q.Embeds, Files: q.Files, Components: []discord.LayoutComponent{c.buttons(e, q, subject)},
+	})
+}
+
+// Replace shows the dialog in place of the message that was clicked, which Cancel does not bring back.
+// A Components V2 message cannot take Embeds.
+func (c *Confirm[P]) Replace(ctx context.Context, e *framework.ComponentEvent, q Question, subject P) error {
+	if !c.routed {
+		return errNoRoute
+	}
+	return replace(ctx, e, q, c.buttons(e.Event, q, subject))
+}
+
+func (c *Confirm[P]) buttons(e *framework.Event, q Question, subject P) discord.LayoutComponent {
 	ids := c.ids.With(framework.Policy{OnlyUser: e.User().ID, SingleUse: true, Lifespan: framework.Within(cmp.Or(q.Within, defaultDeadline))})
 	yes := discord.NewPrimaryButton(cmp.Or(q.Label, e.T("framework.widgets.confirm")), ids.Generate(answer[P]{Yes: true, Subject: subject}))
 	if q.Danger {
 		yes.Style = discord.ButtonStyleDanger
 	}
-	no := discord.NewSecondaryButton(e.T("framework.widgets.cancel"), ids.Generate(answer[P]{}))
-	return e.Reply(ctx, discord.MessageCreate{Content: q.Text, Files: q.Files}.AddActionRow(yes, no))
+	return discord.NewActionRow(yes, discord.NewSecondaryButton(e.T("framework.widgets.cancel"), ids.Generate(answer[P]{})))
+}
+
+// replace leaves nothing of the clicked message but its kind of layout, which Discord does not let go.
+func replace(ctx context.Context, e *framework.ComponentEvent, q Question, rows ...discord.LayoutComponent) error {
+	message, err := e.Message()
+	if err != nil {
+		return err
+	}
+	update := discord.MessageUpdate{Embeds: &q.Embeds, Files: q.Files, Attachments: &[]discord.AttachmentUpdate{}}
+	var shown []discord.LayoutComponent
+	if message.Flags.Has(discord.MessageFlagIsComponentsV2) {
+		update.Flags = new(discord.MessageFlagIsComponentsV2)
+		if q.Text != "" {
+			shown = append(shown, discord.NewTextDisplay(q.Text))
+		}
+		for _, file := range q.Files {
+			shown = append(shown, discord.NewFileComponent("attachment://"+file.Name))
+		}
+	} else {
+		update.Content = &q.Text
+	}
+	update.Components = new(append(shown, rows...))
+	return e.Update(ctx, update)
+}
+
+func removeButtons(ctx context.Context, e *framework.ComponentEvent) error {
+	message, err := e.Message()
+	if err != nil {
+		return err
+	}
+	texts := slices.DeleteFunc(message.Components, func(c discord.LayoutComponent) bool { return c.Type() != discord.ComponentTypeTextDisplay })
+	return e.Update(ctx, discord.MessageUpdate{Components: &texts})
 }

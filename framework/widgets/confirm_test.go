@@ -168,3 +168,46 @@ func TestAQuestionSetsItsStyleAndDeadline(t *testing.T) {
 	b.Skip(2 * time.Minute)
 	wantButtons(t, dialog, "")
 }
+
+func TestADialogCanReplaceTheClickedMessage(t *testing.T) {
+	t.Parallel()
+	b := bottest.New(t, plugin(func(ids framework.ComponentIdGenerator) []framework.Route {
+		var dialog widgets.Confirm[note]
+		embeds := []discord.Embed{{Title: "It has 3 lines"}}
+		posting := func(name string, message func(discord.ActionRowComponent) discord.MessageCreate) framework.Route {
+			return framework.Slash(name, "Post", func(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+				return e.Reply(ctx, message(discord.NewActionRow(discord.NewDangerButton("Delete", ids.Generate(search{Word: name})))))
+			})
+		}
+		return []framework.Route{
+			posting("classic", func(row discord.ActionRowComponent) discord.MessageCreate {
+				return discord.MessageCreate{Content: "Note", Embeds: []discord.Embed{{Title: "Old"}}}.AddComponents(row)
+			}),
+			posting("layout", func(row discord.ActionRowComponent) discord.MessageCreate {
+				return discord.NewMessageCreateV2(discord.NewTextDisplay("Note"), row)
+			}),
+			framework.Slash("ask", "Ask", func(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+				return dialog.Ask(ctx, e.Event, widgets.Question{Embeds: embeds}, note{})
+			}),
+			framework.Button(func(ctx context.Context, e *framework.ComponentEvent, s search) error {
+				q := widgets.Question{Text: "Sure?", Files: []*discord.File{discord.NewFile("note.txt", "", strings.NewReader("note"))}}
+				if s.Word == "classic" {
+					q.Embeds = embeds
+				}
+				return dialog.Replace(ctx, e, q, note{Title: s.Word})
+			}),
+			dialog.Route(ids, func(context.Context, *framework.ComponentEvent, note) error { return framework.Refuse("Too late.") }),
+		}
+	}))
+	ann := b.User("ann")
+	ann.Click(ann.Slash("ask").WantText("It has 3 lines"), "Cancel").WantText("Cancelled.")
+	for kind, question := range map[string]string{"classic": "Sure?\nIt has 3 lines", "layout": "Sure?"} {
+		for click, left := range map[string]string{"Cancel": "Cancelled.", "Confirm": question} {
+			post := ann.Slash(kind)
+			ann.Click(post, "Delete")
+			wantButtons(t, post.WantText(question), "Confirm,Cancel")
+			ann.Click(post, click)
+			wantButtons(t, post.WantText(left), "")
+		}
+	}
+}

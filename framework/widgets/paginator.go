@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/disgoorg/disgo/discord"
 
@@ -40,6 +41,8 @@ type Loader[Q framework.Payload] func(ctx context.Context, i *framework.Interact
 type Page struct {
 	Text   string
 	Embeds []discord.Embed
+	// Components are up to four rows of the page's own, which stand above its buttons. The loader generates their IDs.
+	Components []discord.LayoutComponent
 	// Total is the number of items in the whole list.
 	Total int
 }
@@ -64,7 +67,7 @@ func (p *Paginator[Q]) Route(ids framework.ComponentIdGenerator, load Loader[Q])
 	return framework.Button(p.turn)
 }
 
-// Show replies to e with the first page, which is private if e's route is. A list of one page gets no buttons.
+// Show replies to e with the first page, which is private if e's replies are. A list of one page gets no buttons.
 func (p *Paginator[Q]) Show(ctx context.Context, e *framework.Event, query Q) error {
 	if p.load == nil {
 		return errNoRoute
@@ -73,7 +76,7 @@ func (p *Paginator[Q]) Show(ctx context.Context, e *framework.Event, query Q) er
 	if err != nil {
 		return err
 	}
-	message := discord.MessageCreate{Content: shown.Text, Embeds: shown.Embeds}
+	message := discord.MessageCreate{Content: shown.Text, Embeds: shown.Embeds, Components: shown.Components}
 	if shown.last > 0 {
 		ids := p.ids
 		if !p.Shared {
@@ -83,7 +86,7 @@ func (p *Paginator[Q]) Show(ctx context.Context, e *framework.Event, query Q) er
 		for _, by := range steps {
 			customIDs = append(customIDs, ids.Generate(turn[Q]{By: by, Query: query}))
 		}
-		message.Components = shown.buttons(&e.Interaction, customIDs)
+		message.Components = shown.withButtons(&e.Interaction, customIDs)
 	}
 	return e.Reply(ctx, message)
 }
@@ -104,7 +107,7 @@ func (p *Paginator[Q]) turn(ctx context.Context, e *framework.ComponentEvent, t 
 		return err
 	}
 	return e.Update(ctx, discord.MessageUpdate{
-		Content: &shown.Text, Embeds: new(append([]discord.Embed{}, shown.Embeds...)), Components: new(shown.buttons(&e.Interaction, customIDs)),
+		Content: &shown.Text, Embeds: new(append([]discord.Embed{}, shown.Embeds...)), Components: new(shown.withButtons(&e.Interaction, customIDs)),
 	})
 }
 
@@ -134,7 +137,7 @@ func (p *Paginator[Q]) open(ctx context.Context, i *framework.Interaction, query
 	}
 }
 
-func (v view) buttons(i *framework.Interaction, customIDs []string) []discord.LayoutComponent {
+func (v view) withButtons(i *framework.Interaction, customIDs []string) []discord.LayoutComponent {
 	position := framework.Args{"Page": v.number + 1, "Pages": v.last + 1}
 	row := discord.ActionRowComponent{ID: firstPageID + v.number}
 	for at, name := range [len(steps)]string{"first", "previous", "page", "next", "last"} {
@@ -142,11 +145,11 @@ func (v view) buttons(i *framework.Interaction, customIDs []string) []discord.La
 		button.Disabled = steps[at] < 0 && v.number == 0 || steps[at] > 0 && v.number == v.last
 		row.Components = append(row.Components, button)
 	}
-	return []discord.LayoutComponent{row}
+	return append(slices.Clip(v.Components), row)
 }
 
 func readButtons(message discord.Message) (page int, customIDs []string, err error) {
-	for _, component := range message.Components {
+	for _, component := range slices.Backward(message.Components) { // the page's own rows come first
 		if row, ok := component.(discord.ActionRowComponent); ok && row.ID >= firstPageID && len(row.Components) == len(steps) {
 			for _, button := range row.Components {
 				customIDs = append(customIDs, button.GetCustomID())

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/disgoorg/disgo/discord"
 	"github.com/uptrace/bun"
 	"go.uber.org/fx"
 
@@ -109,4 +110,29 @@ func TestATurnKeepsEveryButtonAlive(t *testing.T) {
 		b.Skip(15 * 24 * time.Hour)
 		ann.Click(m, step[0]).WantText(step[1])
 	}
+}
+
+func TestAPageCarriesItsOwnComponents(t *testing.T) {
+	t.Parallel()
+	b := bottest.New(t, plugin(func(ids framework.ComponentIdGenerator) []framework.Route {
+		pages := widgets.Paginator[search]{PageSize: 1}
+		return []framework.Route{
+			framework.Slash("list", "List", func(ctx context.Context, e *framework.SlashEvent, s search) error { return pages.Show(ctx, e.Event, s) }),
+			pages.Route(ids, func(_ context.Context, _ *framework.Interaction, s search, offset, _ int) (widgets.Page, error) {
+				letter := s.Word[offset : offset+1]
+				open := discord.NewPrimaryButton("Open "+letter, ids.Generate(note{Title: letter}))
+				return widgets.Page{Text: letter, Total: len(s.Word), Components: []discord.LayoutComponent{discord.NewActionRow(open)}}, nil
+			}),
+			framework.Button(func(ctx context.Context, e *framework.ComponentEvent, n note) error {
+				return e.Say(ctx, "Opened "+n.Title)
+			}),
+		}
+	}))
+	ann := b.User("ann")
+	wantButtons(t, ann.Slash("list", bottest.Options{"word": "a"}), "Open a")
+	shown := ann.Slash("list", bottest.Options{"word": "abc"})
+	ann.Click(shown, "Next")
+	ann.Click(shown, "Next")
+	wantButtons(t, shown.WantText("c"), "Open c,First,Previous,3 / 3")
+	ann.Click(shown, "Open c").WantText("Opened c")
 }
