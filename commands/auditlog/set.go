@@ -67,7 +67,6 @@ type finding struct {
 
 var messageChannels = []discord.ChannelType{
 	discord.ChannelTypeGuildText, discord.ChannelTypeGuildNews, discord.ChannelTypeGuildVoice, discord.ChannelTypeGuildStageVoice,
-	discord.ChannelTypeGuildPublicThread, discord.ChannelTypeGuildPrivateThread, discord.ChannelTypeGuildNewsThread,
 }
 
 func (c *command) inspect(ctx context.Context, guild *ranks.Guild, id snowflake.ID) (finding, error) {
@@ -78,7 +77,7 @@ func (c *command) inspect(ctx context.Context, guild *ranks.Guild, id snowflake.
 		return finding{}, err
 	case hidden || channel.GuildID != guild.ID: // one answer for both, which tells nothing of other guilds
 		return finding{obstacle: "auditlog.set.unknown"}, nil
-	case !slices.Contains(messageChannels, channel.Type):
+	case !channel.IsThread() && !slices.Contains(messageChannels, channel.Type):
 		return finding{obstacle: "auditlog.set.holds_no_messages"}, nil
 	}
 	held := guild.PermissionsIn(channel, guild.Bot)

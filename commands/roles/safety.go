@@ -103,7 +103,7 @@ func (c *command) vetSetup(ctx context.Context, guild *ranks.Guild, caller disco
 	if err := cmp.Or(err, vetOverwrites(guild, channels, p.roles())); err != nil {
 		return err
 	}
-	channel, err := c.ranks.Channel(ctx, p.ChannelID)
+	channel, err := c.ranks.Channel(ctx, p.ChannelID, caller.User.ID)
 	if err != nil && !forbidden(err) { // a channel that the bot cannot see leaves it no permissions
 		return err
 	}

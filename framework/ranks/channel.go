@@ -5,6 +5,8 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/access"
 )
 
 // Channel is the part of a channel that decides permissions. Unlike disgo's types it decodes whatever its Type.
@@ -16,6 +18,8 @@ type Channel struct {
 	Type     discord.ChannelType `json:"type"`
 	// Overwrites are the parent's, for a thread.
 	Overwrites []Overwrite `json:"permission_overwrites"`
+	// Joined are the users who are known to be in a private thread; see [Client.Channel].
+	Joined []snowflake.ID `json:"-"`
 }
 
 // Overwrite changes the permissions of one role or one member in a channel.
@@ -26,21 +30,18 @@ type Overwrite struct {
 }
 
 // IsThread reports whether the channel is a thread.
-func (c Channel) IsThread() bool {
-	return c.Type == discord.ChannelTypeGuildPublicThread || c.Type == discord.ChannelTypeGuildPrivateThread ||
-		c.Type == discord.ChannelTypeGuildNewsThread
-}
+func (c Channel) IsThread() bool { return access.IsThread(c.Type) }
 
-// SendPermission returns the permission that posting in the channel takes, which differs for a thread.
+// SendPermission returns what posting in the channel takes: another permission in a thread, and Connect too in a voice channel.
 func (c Channel) SendPermission() discord.Permissions {
 	if c.IsThread() {
 		return discord.PermissionSendMessagesInThreads
 	}
-	return discord.PermissionSendMessages
+	return discord.PermissionSendMessages | access.Entry(c.Type)
 }
 
-// PermissionsIn returns what the member may do in the channel: nothing, if they cannot see it or it is
-// another guild's. It knows nothing of time-outs, nor of who has joined a private thread.
+// PermissionsIn returns what the member may do in the channel: nothing, if they cannot see it, it is another guild's,
+// or it is a private thread that they are not known to have joined and do not manage. It knows nothing of time-outs.
 func (g *Guild) PermissionsIn(channel Channel, member discord.Member) discord.Permissions {
 	if channel.GuildID != g.ID {
 		return discord.PermissionsNone
@@ -64,9 +65,11 @@ func (g *Guild) PermissionsIn(channel Channel, member discord.Member) discord.Pe
 	for _, layer := range []Overwrite{everyone, roles, own} {
 		permissions = permissions&^layer.Deny | layer.Allow&^discord.PermissionAdministrator
 	}
-	if !permissions.Has(discord.PermissionViewChannel) {
+	outside := access.NeedsMembership(channel.Type, permissions) && !slices.Contains(channel.Joined, member.User.ID)
+	if outside || !permissions.Has(discord.PermissionViewChannel) {
 		return discord.PermissionsNone
 	}
+	permissions = access.Usable(channel.Type, permissions)
 	if !permissions.Has(channel.SendPermission()) {
 		permissions &^= discord.PermissionMentionEveryone | discord.PermissionSendTTSMessages |
 			discord.PermissionAttachFiles | discord.PermissionEmbedLinks

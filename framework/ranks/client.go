@@ -7,12 +7,15 @@ package ranks
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync/atomic"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
 // Client fetches guilds and channels. It remembers nothing but the bot's user ID, and is safe for concurrent use.
@@ -60,8 +63,9 @@ func (c *Client) Guild(ctx context.Context, id snowflake.ID) (*Guild, error) {
 	return &Guild{ID: id, OwnerID: guild.OwnerID, Roles: roles, Emojis: guild.Emojis, Bot: *bot}, nil
 }
 
-// Channel fetches a channel. A thread takes a second request, for its parent's overwrites.
-func (c *Client) Channel(ctx context.Context, id snowflake.ID) (Channel, error) {
+// Channel fetches a channel. A thread takes a second request, for its parent's overwrites. Of a private thread
+// it also asks whether the bot and each of the users have joined it, so name those whom you will pass to [Guild.PermissionsIn].
+func (c *Client) Channel(ctx context.Context, id snowflake.ID, users ...snowflake.ID) (Channel, error) {
 	var channel Channel
 	if err := c.rest.Do(rest.GetChannel.Compile(nil, id), nil, &channel, rest.WithCtx(ctx)); err != nil {
 		return Channel{}, fmt.Errorf("fetch channel %s: %w", id, err)
@@ -71,10 +75,30 @@ func (c *Client) Channel(ctx context.Context, id snowflake.ID) (Channel, error) 
 	}
 	parent, err := c.Channel(ctx, channel.ParentID)
 	channel.Overwrites = parent.Overwrites
+	if err == nil && channel.Type == discord.ChannelTypeGuildPrivateThread {
+		channel.Joined, err = c.joined(ctx, id, users)
+	}
 	return channel, err
 }
 
-// Channels fetches a guild's channels, without its threads.
+// joined asks after each user, since listing a thread's members takes a privileged intent.
+func (c *Client) joined(ctx context.Context, thread snowflake.ID, users []snowflake.ID) (joined []snowflake.ID, err error) {
+	self, err := c.BotID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, user := range append([]snowflake.ID{self}, users...) {
+		err := c.rest.Do(rest.GetThreadMember.Compile(nil, thread, user), nil, nil, rest.WithCtx(ctx))
+		if err == nil {
+			joined = append(joined, user)
+		} else if restclient.StatusOf(err) != http.StatusNotFound {
+			return nil, fmt.Errorf("find %s in thread %s: %w", user, thread, err)
+		}
+	}
+	return joined, nil
+}
+
+// Channels fetches the channels of a guild that the bot can see, without their threads.
 func (c *Client) Channels(ctx context.Context, guild snowflake.ID) ([]Channel, error) {
 	var channels []Channel
 	if err := c.rest.Do(rest.GetGuildChannels.Compile(nil, guild), nil, &channels, rest.WithCtx(ctx)); err != nil {
