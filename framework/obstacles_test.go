@@ -2,11 +2,14 @@ package framework_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
@@ -77,4 +80,35 @@ func TestARefusalThatAnAdminCanMendIsExplained(t *testing.T) {
 	b.Inject(emulator.Fault{PathContains: "/guilds/", Status: http.StatusNotFound, Code: 10004})
 	ann.Slash("grant").WantContains("not a member of this server")
 	ann.Slash("there").WantContains("not a member of this server")
+}
+
+func TestAReasonIsShortenedToFit(t *testing.T) {
+	t.Parallel()
+	var api rest.Rest
+	b := bottest.New(t, withRest(discord.PermissionManageRoles, func(given rest.Rest) routes { api = given; return nil }))
+	bob, role := b.User("bob"), b.Role("Red")
+	exact := strings.Repeat("1+1 é 5%", 64)
+	for given, want := range map[string]string{exact: exact, exact + "!": strings.TrimSuffix(exact, "%") + "…", " ": ""} {
+		must(t, api.AddMemberRole(snowflake.ID(b.GuildID), snowflake.ID(bob.ID), snowflake.ID(role.ID), rest.WithReason(given)))
+		requests := b.Discord.Requests()
+		equal(t, fmt.Sprint("a reason of ", utf8.RuneCountInString(given)), requests[len(requests)-1].Reason, want)
+	}
+}
+
+func TestSendDMSaysWhetherDMsAreClosed(t *testing.T) {
+	t.Parallel()
+	var api rest.Rest
+	b := bottest.New(t, withRest(0, func(given rest.Rest) routes { api = given; return nil }))
+	ann, hello := snowflake.ID(b.User("ann").ID), discord.MessageCreate{Content: "Hello"}
+	sent, err := framework.SendDM(t.Context(), api, ann, hello)
+	must(t, err)
+	dm, err := b.Discord.OpenDM(emulator.ID(ann))
+	must(t, err)
+	equal(t, "the message", b.LastMessage(dm.ID).WantText("Hello").ID(), emulator.ID(sent.ID))
+	for code, closed := range map[int]bool{50007: true, 50278: true, 50001: false} {
+		b.Inject(emulator.Fault{Route: emulator.RouteCreateMessage, Times: 1, Status: 403, Code: code})
+		if _, err := framework.SendDM(t.Context(), api, ann, hello); err == nil || errors.Is(err, framework.ErrDMsClosed) != closed {
+			t.Errorf("code %d gave %v", code, err)
+		}
+	}
 }

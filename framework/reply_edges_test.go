@@ -78,7 +78,7 @@ func TestAFileThatCannotBeSentIsNamed(t *testing.T) {
 	b.Owner().Slash("hollow").WantPrivate()
 	b.WantError("files[0] has nothing to read")
 	b.Owner().Slash("endless").WantPrivate()
-	b.WantError("the limit is 25 MiB")
+	b.WantError("the limit is 20 MiB")
 }
 
 func TestARefusalWithoutTextIsNotCalledDone(t *testing.T) {

@@ -69,7 +69,7 @@ func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error 
 		return nil
 	}
 	var err error
-	if message.Files, err = rereadable(message.Files); err != nil {
+	if message.Files, err = restclient.BufferFiles(message.Files, s.in.FileLimit()); err != nil { // a defer may overtake it
 		return err
 	}
 	private := message.Flags.Has(discord.MessageFlagEphemeral)
@@ -151,8 +151,8 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 	if host == nil {
 		return ErrNoMessage
 	}
-	edit, err := asEdit(update, host.Flags.Has(discord.MessageFlagEphemeral))
-	if err == nil && slowToUpload(edit.Files) {
+	edit, err := s.asEdit(update, host.Flags.Has(discord.MessageFlagEphemeral))
+	if err == nil && (slowToUpload(edit.Files) || keepsUnlistedFiles(edit)) {
 		_, err = s.Defer(ctx)
 	}
 	if err != nil {

@@ -29,7 +29,7 @@ func (s *State) Edit(ctx context.Context, update discord.MessageUpdate) error {
 	if err != nil {
 		return err
 	}
-	edit, err := asEdit(update, last.private)
+	edit, err := s.asEdit(update, last.private)
 	if err != nil {
 		return err
 	}

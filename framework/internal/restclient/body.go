@@ -27,7 +27,8 @@ type Body struct {
 	features       features
 	enforcesNonce  bool
 	setsComponents bool
-	addsFiles      bool // to those that a message has, so that a repeat would add them twice
+	addsFiles      bool   // to those that a message has, so that a repeat would add them twice
+	unlisted       *draft // of an edit whose attachments lack the files that the message has
 }
 
 // features are the parts of a message that need a permission of their own.
@@ -106,6 +107,8 @@ type draft struct {
 	content *limits.Payload // the message, modal or choices
 	holder  string          // the key that content is under, unless it is the whole body
 	kind    contentKind
+	// ownList says that the list of attachments is not the caller's, but was added for an alt text.
+	ownList bool
 }
 
 type contentKind int
@@ -204,6 +207,9 @@ func (d *draft) finish() (*Body, error) {
 		body.edits = d.kind == messageEdit
 		body.setsComponents = p.Components != nil
 		body.addsFiles = len(d.uploads) > 0 && p.Attachments == nil
+		if body.edits && d.ownList {
+			body.unlisted = d
+		}
 		body.features = hasEmbeds.when(len(p.Embeds) > 0) | hasFiles.when(len(d.uploads) > 0) |
 			hasPoll.when(p.Poll != nil) | hasStickers.when(len(p.StickerIDs) > 0) | isReply.when(p.Reference != nil)
 	}
@@ -221,9 +227,9 @@ func (f features) when(present bool) features {
 }
 
 func (d *draft) check() (customIDs []string, err error) {
-	var uploads []limits.Upload
+	var uploads []string
 	for _, u := range d.uploads {
-		uploads = append(uploads, limits.Upload{Name: u.name, Size: len(u.data)})
+		uploads = append(uploads, u.name)
 	}
 	switch d.kind {
 	case newMessage:

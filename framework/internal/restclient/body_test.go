@@ -163,7 +163,11 @@ func TestFiles(t *testing.T) {
 			discord.NewFile("c.png", "a cat", strings.NewReader("two"), discord.FileFlagSpoiler),
 		}
 		must(t, w.send(t, h, m))
-		h.want(t, "commit [id]", h.last().Method, "bind [id] to "+w.bound)
+		if method := h.last().Method; method == http.MethodPatch {
+			h.want(t, "commit [id]", "GET", method, "bind [id] to "+w.bound)
+		} else {
+			h.want(t, "commit [id]", method, "bind [id] to "+w.bound)
+		}
 		message, files := h.last().parts(t)
 		if want := []string{`files[0] a "b" é.txt one`, "files[1] SPOILER_c.png two"}; !slices.Equal(files, want) {
 			t.Errorf("files are %q", files)
@@ -240,7 +244,7 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 func TestBadBodiesAreExplained(t *testing.T) {
 	h := start(t)
 	for want, body := range map[string]any{
-		"the limit is 25 MiB":             discord.MessageCreate{Files: []*discord.File{discord.NewFile("a", "", endless{})}},
+		"the limit is 100 MiB":            discord.MessageCreate{Files: []*discord.File{discord.NewFile("a", "", endless{})}},
 		"files[0] has nothing to read":    discord.MessageCreate{Files: []*discord.File{{Name: "a"}}},
 		"the message is empty":            discord.InteractionResponse{Type: 4},
 		"not a message as Discord define": json.RawMessage(`{"content":`),
@@ -291,4 +295,19 @@ func FuzzPrepare(f *testing.F) {
 			t.Errorf("%s was prepared as %s, which is not accepted alike: %v", data, body.Bytes, err)
 		}
 	})
+}
+
+func TestAnEditKeepsTheFilesInEmbedsAndComponentsButNotAnotherMessages(t *testing.T) {
+	const cdn = "https://cdn.discordapp.com/attachments/5/"
+	h := start(t,
+		reply(http.StatusOK, `{"attachments":[{"id":"11"}],"embeds":[{"image":{"url":"`+cdn+`12/a.png?ex=1"}},{"footer":{"icon_url":"`+cdn+`13/b.png"}}],
+			"components":[{"type":13,"file":{"url":"`+cdn+`14/c.txt"}}]}`),
+		reply(http.StatusBadRequest, `{"code":50035,"errors":{"attachments":{"2":{"_errors":[{"code":"ATTACHMENT_NOT_FOUND"}]}}}}`),
+		fine)
+	must(t, only(h.api.UpdateMessage(5, 77, discord.MessageUpdate{Files: []*discord.File{discord.NewFile("d", "alt", strings.NewReader("d"))}})))
+	h.want(t, "GET", "PATCH", "PATCH")
+	message, files := h.last().parts(t)
+	if want := `[{"id":"11"},{"id":"12"},{"id":"14"},{"description":"alt","filename":"d","id":"0"}]`; string(message["attachments"]) != want || len(files) != 1 {
+		t.Errorf("sent %s with %q", message["attachments"], files)
+	}
 }

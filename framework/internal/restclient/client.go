@@ -94,7 +94,8 @@ func New(config Config) (*Client, error) {
 		drained:       make(chan struct{}),
 	}
 	c.manual = &manualLimiter{client: c, tickets: map[*rest.CompiledEndpoint][]*ratelimit.Ticket{}}
-	c.rest = rest.New(c, rest.WithDefaultAllowedMentions(*noMentions))
+	c.limiter.OnBan = c.logBan
+	c.rest = typedEdits{rest.New(c, rest.WithDefaultAllowedMentions(*noMentions))}
 	return c, nil
 }
 

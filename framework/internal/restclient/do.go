@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
@@ -43,6 +45,7 @@ func (c *Client) DoFor(interaction Interaction, endpoint *rest.CompiledEndpoint,
 	}
 	ctx := cmp.Or(options.Ctx, context.Background())
 	call.checks = options.Checks
+	fitReason(call.request.Header)
 
 	if call.body, err = c.prepare(ctx, rqBody, call.route.action); err != nil {
 		return err
@@ -61,7 +64,12 @@ func (c *Client) DoFor(interaction Interaction, endpoint *rest.CompiledEndpoint,
 	if _, prepared := rqBody.(*Body); call.route.action == editMessage && !prepared {
 		defer c.Editing(ctx, c.edited(ctx, &call))()
 	}
-	reply, err := c.sendTracked(ctx, &call)
+	var reply []byte
+	if call.route.action == editMessage && call.body.unlisted != nil {
+		reply, err = c.sendKeepingFiles(ctx, endpoint, &call)
+	} else {
+		reply, err = c.sendTracked(ctx, &call)
+	}
 	if err != nil || rsBody == nil || len(reply) == 0 {
 		return err
 	}
@@ -69,6 +77,20 @@ func (c *Client) DoFor(interaction Interaction, endpoint *rest.CompiledEndpoint,
 		return fmt.Errorf("decode Discord's reply to %s %s: %s", method, c.redact(call.name, call.route), c.redact(err.Error(), call.route))
 	}
 	return nil
+}
+
+// fitReason shortens an audit-log reason and drops a blank one, for either would fail the action that it explains.
+func fitReason(header http.Header) {
+	const name, longest = "X-Audit-Log-Reason", 512
+	reason := header.Get(name)
+	if decoded, err := url.PathUnescape(reason); err == nil { // one that was set by hand may not be encoded
+		reason = decoded
+	}
+	if strings.TrimSpace(reason) == "" {
+		header.Del(name)
+	} else if short := plain.Shorten(reason, longest); short != reason {
+		header.Set(name, strings.ReplaceAll(url.QueryEscape(short), "+", "%20"))
+	}
 }
 
 // newOptions returns the struct that disgo's request options fill in. Its fields

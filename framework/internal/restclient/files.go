@@ -27,36 +27,76 @@ type upload struct {
 	data        []byte
 }
 
+// largestFile is what the most boosted guild allows. Outside an interaction only Discord knows the real limit,
+// so this one just bounds the reading.
+const largestFile = 100 << 20
+
+// BufferFiles returns copies of the files that can be sent any number of times, and refuses any of over limit bytes.
+func BufferFiles(files []*discord.File, limit int) ([]*discord.File, error) {
+	var copies []*discord.File
+	for i := range files {
+		data, err := readFile(files, i, limit)
+		if err != nil {
+			return nil, err
+		}
+		buffered := *files[i]
+		buffered.Reader = checkedFile{bytes.NewReader(data), data}
+		copies = append(copies, &buffered)
+	}
+	return copies, nil
+}
+
+// checkedFile is the content of a file from [BufferFiles].
+type checkedFile struct {
+	*bytes.Reader
+	data []byte
+}
+
+func readFile(files []*discord.File, i, limit int) ([]byte, error) {
+	file := files[i]
+	if len(files) > limits.MostFiles {
+		return nil, &limits.Error{Problems: []string{fmt.Sprintf("files has %d items; the limit is %d", len(files), limits.MostFiles)}}
+	}
+	if file == nil || file.Reader == nil {
+		return nil, fmt.Errorf("files[%d] has nothing to read", i)
+	}
+	if checked, ok := file.Reader.(checkedFile); ok {
+		return checked.data, nil
+	}
+	data, err := peek(file.Reader, limit+1)
+	if err != nil {
+		return nil, fmt.Errorf("read files[%d], %q: %w", i, file.Name, err)
+	}
+	if len(data) > limit {
+		problem := fmt.Sprintf("files[%d], %q, is too large; the limit is %.4g MiB for each file", i, file.Name, float64(limit)/(1<<20))
+		return nil, &limits.Error{Problems: []string{problem}}
+	}
+	return data, nil
+}
+
 func readFiles(files []*discord.File) ([]upload, error) {
 	var uploads []upload
-	room := limits.UploadBytes + 1 // enough to prove that they are too large
 	for i, file := range files {
-		u := upload{field: fmt.Sprintf("files[%d]", i)}
-		if file == nil || file.Reader == nil {
-			return nil, fmt.Errorf("%s has nothing to read", u.field)
+		data, err := readFile(files, i, largestFile)
+		if err != nil {
+			return nil, err
 		}
-		u.name, u.description = file.Name, file.Description
+		u := upload{field: fmt.Sprintf("files[%d]", i), name: file.Name, description: file.Description, data: data}
 		if strings.ContainsFunc(u.name, unicode.IsControl) {
 			return nil, errFileName
 		}
 		if file.Flags.Has(discord.FileFlagSpoiler) {
 			u.name = "SPOILER_" + u.name
 		}
-		var err error
-		if u.data, err = peek(file.Reader, room); err != nil {
-			return nil, fmt.Errorf("read %s, %q: %w", u.field, file.Name, err)
-		}
-		room -= len(u.data)
 		uploads = append(uploads, u)
 	}
 	return uploads, nil
 }
 
-// peek reads at most limit bytes and, where it can, leaves r as it was: a reply
-// that is overtaken by an automatic defer is prepared again as an edit.
+// peek reads at most limit bytes and, where it can, leaves r as it was, so that the caller can send it again.
 func peek(r io.Reader, limit int) ([]byte, error) {
-	if buffer, ok := r.(*bytes.Buffer); ok {
-		r = bytes.NewReader(buffer.Bytes())
+	if unread, ok := r.(*bytes.Buffer); ok {
+		r = bytes.NewReader(unread.Bytes())
 	}
 	data, err := io.ReadAll(io.LimitReader(r, int64(limit)))
 	if seeker, ok := r.(io.Seeker); ok {

@@ -92,6 +92,8 @@ func (d *draft) listUploads(message object) (err error) {
 		}
 	} else if !slices.ContainsFunc(d.uploads, func(u upload) bool { return u.description != "" }) {
 		return nil // with no list, Discord adds the files to those that the message has
+	} else {
+		d.ownList = true
 	}
 	for _, u := range d.uploads {
 		id := strings.TrimSuffix(strings.TrimPrefix(u.field, "files["), "]")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"time"
@@ -58,17 +57,19 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 		start    = time.Now()
 		failures int
 		last     error
+		pauses   = wait.Backoff{First: firstBackoff, Longest: firstBackoff << maxFailures}
 	)
 	for {
-		ticket, err := c.admit(ctx, call)
+		ticket, err := c.admit(ctx, call, start)
 		if err != nil {
 			return nil, gaveUp(last, err)
 		}
+		sent := time.Now()
 		reply, outcome, err := c.attempt(ctx, call)
 		if ticket != nil {
 			ticket.Done(outcome)
 		} else {
-			c.limiter.Observe(outcome)
+			c.limiter.Observe(outcome, sent)
 		}
 
 		status := StatusOf(err)
@@ -82,7 +83,11 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 			if c.config.OnRateLimited != nil {
 				c.config.OnRateLimited(outcome.Scope)
 			}
-			if ticket == nil { // otherwise the limiter does the waiting
+			if !outcome.Banned && outcome.RetryAfter > ratelimit.LongWait {
+				c.config.Log.WarnContext(ctx, "Discord has set a long wait for a route", "method", call.request.Method,
+					"route", c.redact(call.name, call.route), "wait", outcome.RetryAfter.Round(time.Second))
+			}
+			if ticket == nil && !outcome.Banned { // otherwise the limiter does the waiting
 				pause = outcome.RetryAfter
 			}
 		case failures > 0 && call.alreadyDone(err):
@@ -90,8 +95,7 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 		case ctx.Err() != nil || !Transient(err) || !call.repeatable(err) || failures+1 == maxFailures:
 			return nil, err
 		default:
-			pause = firstBackoff << failures
-			pause -= rand.N(pause / 2)
+			pause = pauses.Next()
 			failures++
 		}
 		if call.route.action == answerInteraction && time.Since(start)+pause >= callbackWindow {
@@ -108,14 +112,16 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 }
 
 // admit waits until the request may go. The ticket is nil for a callback.
-func (c *Client) admit(ctx context.Context, call *call) (*ratelimit.Ticket, error) {
+func (c *Client) admit(ctx context.Context, call *call, start time.Time) (*ratelimit.Ticket, error) {
 	if err := c.knownRejection(call); err != nil {
 		return nil, err
 	}
 	var ticket *ratelimit.Ticket
-	err := ctx.Err()
+	var err error
 	if call.limits != nil {
 		ticket, err = c.limiter.Acquire(ctx, call.limits)
+	} else {
+		err = c.limiter.Admit(ctx, start.Add(callbackWindow))
 	}
 	if err != nil {
 		return nil, err

@@ -188,12 +188,8 @@ func TestCustomIDsAreFoundAtEveryDepth(t *testing.T) {
 }
 
 func TestUploads(t *testing.T) {
-	half := limits.Upload{Name: "a", Size: limits.UploadBytes / 2}
-	if _, err := limits.NewMessage(&limits.Payload{}, []limits.Upload{half, half}); err != nil {
-		t.Error(err)
-	}
-	_, err := limits.NewMessage(&limits.Payload{}, []limits.Upload{half, half, {Size: 1}})
-	want := "files[2].name is empty; it needs 1 to 1,024 characters; and files are too large; the limit is 25 MiB in all"
+	_, err := limits.NewMessage(&limits.Payload{}, []string{"a", ""})
+	want := "files[1].name is empty; it needs 1 to 1,024 characters"
 	if err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}

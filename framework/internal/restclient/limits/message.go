@@ -6,9 +6,8 @@ import (
 	"strings"
 )
 
-// UploadBytes is the most that the files of one message may hold. The limit on
-// each file depends on the guild, so only Discord can check it.
-const UploadBytes = 25 << 20
+// MostFiles is how many files a message holds.
+const MostFiles = 10
 
 const (
 	flagComponentsV2 = 1 << 15
@@ -16,27 +15,21 @@ const (
 	maxColor         = 0xFFFFFF
 )
 
-// Upload is a file that is sent with a message.
-type Upload struct {
-	Name string
-	Size int
-}
-
-// NewMessage checks a message that is to be created, and returns its custom IDs.
-func NewMessage(p *Payload, uploads []Upload) ([]string, error) {
+// NewMessage checks a message that is to be created, with the names of its files, and returns its custom IDs.
+func NewMessage(p *Payload, files []string) ([]string, error) {
 	var c checker
-	if len(uploads) == 0 && p.empty() {
+	if len(files) == 0 && p.empty() {
 		c.fail("the message", "is empty; it needs content, an embed, a component, a file, a sticker or a poll")
 	}
-	c.message(p, uploads, p.ComponentsV2())
+	c.message(p, files, p.ComponentsV2())
 	return c.result()
 }
 
-// Edit checks a change to a message, and returns its custom IDs.
-func Edit(p *Payload, uploads []Upload) ([]string, error) {
+// Edit checks a change to a message, with the names of its files, and returns its custom IDs.
+func Edit(p *Payload, files []string) ([]string, error) {
 	var c checker
 	// An edit need not repeat the flag, so only content or embeds prove that the message is classic.
-	c.message(p, uploads, p.ComponentsV2() || p.content() == "" && len(p.Embeds) == 0)
+	c.message(p, files, p.ComponentsV2() || p.content() == "" && len(p.Embeds) == 0)
 	return c.result()
 }
 
@@ -56,7 +49,7 @@ func (p *Payload) empty() bool {
 	return parts == 0 && p.Poll == nil && p.Theme == nil && !forward && strings.TrimSpace(p.content()) == ""
 }
 
-func (c *checker) message(p *Payload, uploads []Upload, v2 bool) {
+func (c *checker) message(p *Payload, files []string, v2 bool) {
 	c.text("content", p.content(), 2000)
 	c.text("username", p.Username, 80)
 	c.text("thread_name", p.ThreadName, 100)
@@ -65,7 +58,7 @@ func (c *checker) message(p *Payload, uploads []Upload, v2 bool) {
 	}
 	c.count("sticker_ids", len(p.StickerIDs), 0, 3)
 	c.embeds(p.Embeds)
-	c.files(p.Attachments, uploads)
+	c.files(p.Attachments, files)
 	if p.Poll != nil {
 		c.poll(p.Poll)
 	}
@@ -135,18 +128,13 @@ func (c *checker) embeds(embeds []embed) {
 	}
 }
 
-func (c *checker) files(attachments []described, uploads []Upload) {
-	c.count("attachments", max(len(attachments), len(uploads)), 0, 10)
+func (c *checker) files(attachments []described, files []string) {
+	c.count("attachments", max(len(attachments), len(files)), 0, MostFiles)
 	c.altTexts("attachments", attachments)
-	total := 0
-	for i, upload := range uploads {
+	for i, name := range files {
 		c.enter("files", i)
-		c.requiredText("name", upload.Name, 1024)
+		c.requiredText("name", name, 1024)
 		c.leave()
-		total += upload.Size
-	}
-	if total > UploadBytes {
-		c.fail("files", "are too large; the limit is %d MiB in all", UploadBytes>>20)
 	}
 }
 

@@ -2,7 +2,7 @@
 // from response headers, keeps to the global limit, and holds back requests
 // that keep being refused, so that the bot's address is never banned.
 //
-// A request passes three gates: refusals, its bucket, and the global limit.
+// A request passes four gates: an address ban, refusals, its bucket, and the global limit.
 package ratelimit
 
 import (
@@ -36,6 +36,9 @@ type Request struct {
 
 // Limiter is safe for concurrent use, and runs no goroutine of its own.
 type Limiter struct {
+	// OnBan, if set before use, is called when an address ban begins, and with nil when it ends. It must not call the limiter.
+	OnBan func(error)
+
 	closed chan struct{}
 
 	mu       sync.Mutex
@@ -44,6 +47,7 @@ type Limiter struct {
 	buckets  map[bucketKey]*bucket
 	refusals map[string]*refusal
 	global   global
+	ban      ban
 	sweptAt  time.Time
 }
 
@@ -88,6 +92,7 @@ type Ticket struct {
 	bucket  *bucket // set while the ticket holds some of its allowance
 	version uint64  // of the bucket, when the ticket was let through
 	slot    *slot
+	sent    time.Time
 }
 
 // Acquire waits until r may be sent. It fails at once if the wait is known to
@@ -103,12 +108,16 @@ func (l *Limiter) Acquire(ctx context.Context, r *Request) (*Ticket, error) {
 	l.sweep(time.Now())
 	for {
 		t := &Ticket{limiter: l, request: r, ready: make(chan struct{})}
-		err := l.passRefusals(ctx, t)
+		err := l.awaitBan(ctx)
+		if err == nil {
+			err = l.passRefusals(ctx, t)
+		}
 		if err == nil {
 			err = l.passLimits(ctx, t)
 		}
-		// The refusals may have begun while this request stood in line.
-		if err == nil && (t.probe != nil || !l.refusals[r.Target].repeated()) {
+		// The refusals, or a ban, may have begun while this request stood in line.
+		if err == nil && (t.probe != nil || !l.refusals[r.Target].repeated()) && l.ban.pass() {
+			t.sent = time.Now()
 			if t.probe != nil {
 				t.probe.sent = true
 			}
@@ -181,6 +190,10 @@ func (t *Ticket) Done(o Outcome) {
 	defer l.mu.Unlock()
 	l.global.invalid.note(o, now)
 	l.noteRefusal(t, o, now)
+	l.noteBan(o, t.sent)
+	if o.Banned {
+		o.RetryAfter = 0 // the ban does the waiting
+	}
 	if t.slot != nil {
 		t.release(now.Add(time.Second))
 		if o.Scope == ScopeGlobal {
@@ -201,13 +214,14 @@ func (t *Ticket) Done(o Outcome) {
 	}
 }
 
-// Observe counts the outcome of a request that needed no ticket, such as an
+// Observe takes the outcome of a request that needed no ticket, such as an
 // interaction's callback, which shares a limit with nothing.
-func (l *Limiter) Observe(o Outcome) {
-	if o.invalid() {
+func (l *Limiter) Observe(o Outcome, sent time.Time) {
+	if o.invalid() || l.ban.inForce.Load() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.global.invalid.note(o, time.Now())
+		l.noteBan(o, sent)
 	}
 }
 

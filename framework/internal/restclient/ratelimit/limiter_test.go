@@ -153,15 +153,14 @@ func TestGlobalLimit(t *testing.T) {
 }
 
 func TestWhoWaitsAfterA429(t *testing.T) {
-	const fraction, header = 2500 * time.Millisecond, 3 * time.Second
+	const fraction = 2500 * time.Millisecond
 	for name, c := range map[string]struct {
 		outcome     ratelimit.Outcome
 		same, other time.Duration
 	}{
-		"user":       {throttled("user", `{"retry_after":2.5}`), fraction, 0},
-		"shared":     {throttled("shared", `{"retry_after":2.5}`), fraction, 0},
-		"global":     {throttled("", `{"retry_after":2.5,"global":true}`), fraction, fraction},
-		"cloudflare": {throttled("", `<html>`), header, header},
+		"user":   {throttled("user", `{"retry_after":2.5}`), fraction, 0},
+		"shared": {throttled("shared", `{"retry_after":2.5}`), fraction, 0},
+		"global": {throttled("", `{"retry_after":2.5,"global":true}`), fraction, fraction},
 	} {
 		for channel, want := range []time.Duration{c.same, c.other} {
 			synctest.Test(t, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package ratelimit
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"time"
@@ -20,6 +21,8 @@ type Outcome struct {
 	// Scope and RetryAfter are set for a 429.
 	Scope      string
 	RetryAfter time.Duration
+	// Banned says that the 429 blocks the whole address. RetryAfter is then zero if it gave no time.
+	Banned bool
 	// Refusal is for the caller to set when sending the same again is pointless
 	// until someone mends a permission or a webhook.
 	Refusal error
@@ -50,32 +53,37 @@ func Read(status int, header http.Header, body []byte) Outcome {
 	return o
 }
 
+// LongWait is more than the global limit ever asks for, and more than a route's usually does.
+const LongWait = time.Minute
+
 func (o *Outcome) readThrottle(header http.Header, body []byte) {
 	var reply struct {
 		RetryAfter float64 `json:"retry_after"`
 		Global     bool    `json:"global"`
+		Code       int     `json:"code"`
 	}
-	fromDiscord := codec.Unmarshal(body, &reply) == nil
+	_ = codec.Unmarshal(body, &reply) // Cloudflare may answer with a web page
 
 	// The body has the fraction that the header rounds away.
-	switch retryAfter, _ := number(header, "Retry-After"); {
-	case reply.RetryAfter > 0:
-		o.RetryAfter = seconds(reply.RetryAfter)
-	case retryAfter > 0:
-		o.RetryAfter = seconds(retryAfter)
-	default:
-		o.RetryAfter = time.Second
+	inHeader, _ := number(header, "Retry-After")
+	if stated := cmp.Or(max(reply.RetryAfter, 0), inHeader); stated > 0 {
+		o.RetryAfter = seconds(stated)
 	}
 
-	switch scope := header.Get("X-Ratelimit-Scope"); {
-	case reply.Global, scope == ScopeGlobal, header.Get("X-Ratelimit-Global") == "true":
+	scope := header.Get("X-Ratelimit-Scope")
+	global := reply.Global || scope == ScopeGlobal || header.Get("X-Ratelimit-Global") == "true"
+	unexplained := !global && scope == "" && o.limit == 0 && reply.Code == 0 // it names no limit of Discord's
+	o.Banned = unexplained && reply.RetryAfter <= 0 || (unexplained || global) && o.RetryAfter > LongWait
+	switch {
+	case global, o.Banned:
 		o.Scope = ScopeGlobal
 	case scope == ScopeShared:
 		o.Scope = ScopeShared
-	case scope == "" && !fromDiscord && o.limit == 0: // Cloudflare, which limits the whole address
-		o.Scope = ScopeGlobal
 	default:
 		o.Scope = ScopeUser
+	}
+	if !o.Banned {
+		o.RetryAfter = cmp.Or(o.RetryAfter, time.Second)
 	}
 }
 

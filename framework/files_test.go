@@ -1,0 +1,93 @@
+package framework_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/bottest"
+)
+
+func textFile(name, alt string) *discord.File {
+	return discord.NewFile(name, alt, strings.NewReader(name))
+}
+
+func TestAnEditThatAddsAFileKeepsTheOthers(t *testing.T) {
+	overBothTransports(t, func(t *testing.T, config bottest.Config) {
+		adding := func(name string) discord.MessageUpdate {
+			return discord.MessageUpdate{Files: []*discord.File{textFile(name, "about "+name)}}
+		}
+		b := config.New(t, framework.Plugin{Name: "test", Commands: []any{func(api rest.Rest) commandFunc {
+			return func(ids generator) routes {
+				return routes{
+					command("post", func(ctx context.Context, e slash) error {
+						post := buttons(ids, "Update", "Rest", "Replace")
+						post.Files = []*discord.File{textFile("first", ""), textFile("shown.png", "")}
+						post.Embeds = []discord.Embed{{Image: &discord.EmbedResource{URL: "attachment://shown.png"}}}
+						return errors.Join(e.Reply(ctx, post), e.EditReply(ctx, adding("edited")))
+					}),
+					framework.Button(func(ctx context.Context, e click, n note) error {
+						update := adding(n.Text)
+						if n.Text == "Update" {
+							update.Embeds = &[]discord.Embed{} // which brings its file back into view
+							return e.Update(ctx, update)
+						}
+						if n.Text == "Replace" {
+							update.Attachments = &[]discord.AttachmentUpdate{}
+						}
+						_, err := api.UpdateMessage(e.ChannelID(), e.MessageID(), update)
+						return err
+					}),
+				}
+			}
+		}}})
+		post := b.Owner().Slash("post")
+		files := func() (names string) {
+			for _, file := range post.Now().Attachments {
+				names += fmt.Sprintf("%s(%s) ", file.Filename, file.Description)
+			}
+			return names
+		}
+		b.Owner().Click(post, "Update")
+		b.Owner().Click(post, "Rest")
+		equal(t, "files", files(), "first() shown.png() edited(about edited) Update(about Update) Rest(about Rest) ")
+		b.Owner().Click(post, "Replace")
+		equal(t, "files", files(), "Replace(about Replace) ")
+	})
+}
+
+func TestEachFileMayBeAsLargeAsTheInteractionAllows(t *testing.T) {
+	t.Parallel()
+	type options struct {
+		Files int `desc:"How many"`
+		Over  int `desc:"Bytes over the limit"`
+	}
+	b := bottest.New(t, pluginOf(framework.Slash("export", "Export", func(ctx context.Context, e slash, o options) error {
+		var message discord.MessageCreate
+		for range o.Files {
+			message = message.AddFile("data.bin", "", bytes.NewReader(make([]byte, e.AttachmentSizeLimit()+o.Over)))
+		}
+		return e.Reply(ctx, message)
+	})))
+	export := func(limit, files, over int) (delivered int) {
+		client := b.Owner().Client()
+		client.UploadLimit = limit
+		sent, err := client.Slash("export", bottest.Options{"files": files, "over": over})
+		must(t, err)
+		must(t, sent.Wait(t.Context()))
+		b.Settle()
+		equal(t, "messages", len(sent.Messages()), 1)
+		return len(sent.Messages()[0].Attachments)
+	}
+	equal(t, "files of 26 MiB", export(26<<20, 1, 0), 1)
+	equal(t, "files that are over the limit together", export(1<<20, 3, 0), 3)
+	equal(t, "files that are a byte over", export(1<<20, 1, 1), 0)
+	b.WantError(`files[0], "data.bin", is too large; the limit is 1 MiB for each file`)
+}
