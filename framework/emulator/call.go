@@ -183,7 +183,7 @@ func (d *Discord) guildFor(c *call, needed Permissions) (*guild, error) {
 	case !g.permissions(d.bot.ID).Has(needed):
 		return nil, errMissingPermissions
 	}
-	return g, nil
+	return g, d.secondFactor(g, needed)
 }
 
 // channelFor is the channel in the path, if the bot can see it and has the permissions.
@@ -196,7 +196,7 @@ func (d *Discord) channelFor(c *call, needed Permissions) (*channel, error) {
 	case held == 0:
 		return nil, errMissingAccess
 	case held.Has(needed):
-		return ch, nil
+		return ch, d.secondFactor(ch.guild, needed)
 	case ch.guild == nil:
 		return nil, errNotInDM
 	}

@@ -214,6 +214,7 @@ func (d *Discord) setOverwrite(ch *channel, overwrite Overwrite) {
 }
 
 func (d *Discord) deleteChannel(ch *channel) {
+	d.releaseChannel(ch)
 	for _, child := range d.children(ch) {
 		if child.Type.IsThread() {
 			d.forgetChannel(child)

@@ -137,8 +137,7 @@ func (a *actor) begin(kind InteractionType, name string, messageID ID) *Interact
 		Origin:  Origin{ID: id, Type: kind, Name: name, User: a.user},
 		GuildID: a.channel.GuildID, ChannelID: a.channel.ID, MessageID: messageID,
 		d: a.d, token: newToken(id), done: make(chan struct{}), fileLimit: cmp.Or(a.UploadLimit, defaultFileLimit),
-		// In the bot's direct messages the installing guild is "0".
-		metadata: metadata{ID: id, Type: kind, User: a.user.wire(), Owners: object{"0": a.channel.GuildID.String()}},
+		metadata: metadata{ID: id, Type: kind, User: a.user.wire(), Owners: a.owners()},
 	}
 	if kind == ComponentInteraction {
 		i.metadata.InteractedID = messageID
@@ -153,19 +152,21 @@ func (a *actor) send(i *Interaction, data any) (*Interaction, error) {
 	if !a.channel.holdsMessages() {
 		return nil, errors.New("a forum has only posts: act in one of them")
 	}
+	if err := a.reach(i); err != nil {
+		return nil, err
+	}
 	payload := object{
 		"id": i.ID, "application_id": d.bot.ID, "type": i.Type, "token": i.token, "version": 1, "data": data,
 		"channel_id": a.channel.ID, "channel": a.wireChannel(a.channel), "locale": cmp.Or(a.Locale, defaultLocale),
 		"app_permissions": d.permissionsIn(a.channel, d.bot.ID), "authorizing_integration_owners": i.metadata.Owners,
-		"entitlements": []object{}, "entitlement_sku_ids": []ID{}, "attachment_size_limit": i.fileLimit,
+		"entitlements": mapped(d.entitlementsOf(a.user.ID, a.channel.GuildID), d.wireEntitlement), "entitlement_sku_ids": []ID{}, "attachment_size_limit": i.fileLimit,
+	}
+	if !d.botGuilds.has(a.channel.GuildID) {
+		payload["app_permissions"] = AttachFiles | EmbedLinks | MentionEveryone | UseExternalEmojis // all that Discord reports here
 	}
 	if g := a.channel.guild; g == nil {
 		payload["context"], payload["user"] = inBotDM, a.user.wire()
-		payload["app_permissions"] = AttachFiles | EmbedLinks | MentionEveryone | UseExternalEmojis // all that Discord reports here
 	} else {
-		if !d.botGuilds.has(g.id) {
-			return nil, fmt.Errorf("the bot is not in %s", g.name)
-		}
 		member := g.members[a.user.ID].wire()
 		member.Permissions = &a.permissions
 		payload["context"], payload["member"], payload["guild_id"], payload["guild_locale"] = inGuild, member, g.id, g.locale

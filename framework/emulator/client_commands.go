@@ -60,30 +60,30 @@ func (a *actor) registered() []Command {
 
 // hidden says why the user is not offered a command, or "" if they are.
 func (a *actor) hidden(c Command) string {
-	const inGuild, inBotDM, guildInstall = 0, 1, 0
-	ch, required := a.channel, c.DefaultMemberPermissions
+	const inGuild, inBotDM = 0, 1
+	ch := a.channel
 	switch {
 	case c.Type == EntryPointCommand:
 		return "it starts an Activity"
-	case c.IntegrationTypes != nil && !slices.Contains(c.IntegrationTypes, guildInstall):
+	case len(a.owners()) == 0:
+		return "the bot is not in the guild"
+	case len(a.ownersOf(c)) == 0 && a.owners()[guildInstall] == nil:
+		return "it is only for guilds that have the bot"
+	case len(a.ownersOf(c)) == 0:
 		return "it is only for users who installed the app"
 	case ch.guild == nil:
 		if c.Contexts == nil && *c.DMPermission || slices.Contains(c.Contexts, inBotDM) {
 			return ""
 		}
 		return "it is not for direct messages"
-	case !a.d.botGuilds.has(ch.GuildID):
-		return "the bot is not in the guild"
 	case c.Contexts != nil && !slices.Contains(c.Contexts, inGuild):
 		return "it is not for guilds"
 	case c.NSFW && !ch.NSFW && (!ch.Type.IsThread() || !a.d.channels[ch.ParentID].NSFW):
 		return "it is only for age-restricted channels"
 	case !a.permissions.Has(UseApplicationCommands) || c.Type == SlashCommand && !a.permissions.Has(ch.sendPermission()):
 		return "they may not use commands in this channel"
-	case required != nil && !a.permissions.Has(Administrator) && (*required == 0 || !a.permissions.Has(*required)):
-		return "they lack its default member permissions"
 	}
-	return ""
+	return a.d.commandBarred(c, ch, a.user.ID)
 }
 
 func (a *actor) command(kind CommandType, name string) (Command, error) {
@@ -103,7 +103,7 @@ func (a *actor) invoke(i *Interaction, command Command, data object) (*Interacti
 	if command.GuildID != 0 {
 		data["guild_id"] = command.GuildID
 	}
-	i.metadata.Name, i.metadata.CommandType = i.Name, command.Type
+	i.metadata.Name, i.metadata.CommandType, i.metadata.Owners = i.Name, command.Type, a.ownersOf(command)
 	return a.send(i, a.withResolved(data))
 }
 

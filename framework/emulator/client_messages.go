@@ -102,7 +102,7 @@ func (c Client) Edit(messageID ID, content string) error {
 		if err := c.d.mayChange(m, c.UserID); err != nil {
 			return err
 		}
-		return c.d.edit(m, textBody(content))
+		return c.d.editAsUser(m, textBody(content))
 	})
 }
 

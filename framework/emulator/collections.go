@@ -1,6 +1,10 @@
 package emulator
 
-import "slices"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // object is a JSON object that is only ever encoded.
 type object = map[string]any
@@ -60,4 +64,18 @@ func valueOr[T any](pointer *T, fallback T) T {
 		return fallback
 	}
 	return *pointer
+}
+
+// inOrder is a map's values by ID, which is oldest first. It is never nil.
+func inOrder[T any](byID map[ID]T) []T {
+	return mapped(slices.Sorted(maps.Keys(byID)), func(id ID) T { return byID[id] })
+}
+
+// picked is the part of an object that has the keys, which are separated by spaces.
+func picked(whole object, keys string) object {
+	part := object{}
+	for key := range strings.FieldsSeq(keys) {
+		part[key] = whole[key]
+	}
+	return part
 }

@@ -60,21 +60,22 @@ type Config struct {
 
 // Discord is a running emulator with one application.
 type Discord struct {
-	config     Config
-	host       string
-	token      string
-	signingKey ed25519.PrivateKey
-	spec       *openapi.Spec // nil unless bodies are checked
-	server     *http.Server
-	courier    *http.Client // posts interactions
-	bot, owner User
-	skipped    atomic.Int64
-	running    context.Context
-	stop       context.CancelFunc
-	background sync.WaitGroup
+	config          Config
+	host            string
+	token           string
+	signingKey      ed25519.PrivateKey
+	spec            *openapi.Spec // nil unless bodies are checked
+	server          *http.Server
+	courier         *http.Client // posts interactions
+	firstBot, owner User
+	skipped         atomic.Int64
+	running         context.Context
+	stop            context.CancelFunc
+	background      sync.WaitGroup
 
 	mu     sync.Mutex // guards all below; release it with unlock after a change
 	lastID ID
+	bot    User // its ID never changes
 	world
 	messageStore
 	interactionStore
@@ -124,6 +125,7 @@ func Start(config Config) (*Discord, error) {
 	}
 	d.host = listener.Addr().String()
 	d.bot = d.AddUser(User{Username: config.BotName, Bot: true})
+	d.firstBot = d.bot
 	d.owner = d.AddUser(User{Username: "owner"})
 	// Libraries read the application's ID from the first part of the token.
 	d.token = base64.RawStdEncoding.EncodeToString([]byte(d.bot.ID.String())) + ".Emulat." + rand.Text() + rand.Text()[:12]
@@ -164,8 +166,8 @@ func (d *Discord) PublicKey() ed25519.PublicKey {
 	return ed25519.PublicKey(d.signingKey[ed25519.SeedSize:])
 }
 
-// Bot is the bot's user. Its ID is also the application's.
-func (d *Discord) Bot() User { return d.bot }
+// Bot is the bot's user as it was at the start. Its ID is also the application's.
+func (d *Discord) Bot() User { return d.firstBot }
 
 // Owner is the user who owns the application.
 func (d *Discord) Owner() User { return d.owner }
@@ -175,10 +177,13 @@ func (d *Discord) Owner() User { return d.owner }
 // use it as its own clock.
 func (d *Discord) Now() time.Time { return d.config.Now().Add(time.Duration(d.skipped.Load())) }
 
-// Skip moves [Discord.Now] forward, and ends the polls whose time is then up.
+// Skip moves [Discord.Now] forward, and fires the events of what has fallen due.
 func (d *Discord) Skip(by time.Duration) {
-	d.skipped.Add(int64(by))
 	d.mu.Lock()
 	defer d.unlock()
+	d.skipped.Add(int64(by))
+	for _, id := range d.guildIDs {
+		d.advanceEvents(d.guilds[id])
+	}
 	d.endDuePolls()
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -127,6 +128,10 @@ func (f *form) number(path string, n, least, most int) {
 	case n > most:
 		f.require(false, path, "NUMBER_TYPE_MAX", fmt.Sprintf("int value should be less than or equal to %d.", most))
 	}
+}
+
+func among[T comparable](f *form, path string, value T, choices ...T) {
+	f.require(slices.Contains(choices, value), path, "BASE_TYPE_CHOICES", fmt.Sprintf("Value must be one of %v.", choices))
 }
 
 func (f *form) present(ok bool, path string) {

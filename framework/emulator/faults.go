@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -31,6 +32,9 @@ type Fault struct {
 	// RetryAfter (default 1 s) and Global shape a Status of 429.
 	RetryAfter time.Duration
 	Global     bool
+	// AddressBan answers as Discord does once it has banned the bot's address: 429 with code 0 and no
+	// rate-limit headers, but for a Retry-After if RetryAfter is set.
+	AddressBan bool
 }
 
 // Injection is a [Fault] in force.
@@ -98,7 +102,7 @@ func (d *Discord) faultFor(r Request) *Injection {
 	return nil
 }
 
-func (f Fault) replacesReply() bool { return f.Drop || f.Status != 0 }
+func (f Fault) replacesReply() bool { return f.Drop || f.Status != 0 || f.AddressBan }
 
 // run passes a request through the fault. A stalled request goes on even if its sender has gone,
 // as one already on its way to Discord would.
@@ -124,6 +128,11 @@ func (in *Injection) run(c *call, apply func(*call) reply) (answer reply) {
 	switch {
 	case f.Drop:
 		return reply{}
+	case f.AddressBan:
+		if f.RetryAfter > 0 {
+			c.header.Set("Retry-After", strconv.Itoa(int(f.RetryAfter.Seconds())))
+		}
+		return reply{http.StatusTooManyRequests, object{"code": 0, "message": "You are being blocked from accessing our API temporarily due to exceeding our rate limits frequently."}}
 	case f.Status == http.StatusTooManyRequests:
 		return tooManyRequests(c.header, cmp.Or(f.RetryAfter, time.Second), f.Global)
 	case f.Status != 0:

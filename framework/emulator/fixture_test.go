@@ -70,7 +70,7 @@ func startWith(t testing.TB, config emulator.Config) *fixture {
 
 func (f *fixture) checkResponses(spec *openapi.Spec) {
 	for _, r := range f.Requests() {
-		if r.Route != "" && r.Status != 0 && r.Status < 500 {
+		if r.Route != "" && r.Status != 0 && !r.Injected && r.Status < 500 {
 			if err := spec.CheckResponse(r.Route, r.Status, r.Response); err != nil {
 				f.t.Errorf("the answer to %s does not fit the OpenAPI description: %v\n%s", r.Route, err, r.Response)
 			}

@@ -14,6 +14,7 @@ var gatewayCommands = map[int]func(*Discord, *receiver, []byte) error{
 	opPresence:       command((*Discord).updatePresence),
 	opVoiceState:     command((*Discord).updateOwnVoice),
 	opRequestMembers: command((*Discord).sendMembers),
+	opRequestSounds:  command((*Discord).sendSounds),
 }
 
 func command[T any](obey func(*Discord, *receiver, T) error) func(*Discord, *receiver, []byte) error {

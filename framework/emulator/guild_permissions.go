@@ -4,6 +4,7 @@ package emulator
 const (
 	CreateInstantInvite    Permissions = 1 << 0
 	ViewAuditLog           Permissions = 1 << 7
+	Speak                  Permissions = 1 << 21
 	MuteMembers            Permissions = 1 << 22
 	DeafenMembers          Permissions = 1 << 23
 	MoveMembers            Permissions = 1 << 24
@@ -14,4 +15,6 @@ const (
 	UseSoundboard          Permissions = 1 << 42
 	CreateGuildExpressions Permissions = 1 << 43
 	CreateEvents           Permissions = 1 << 44
+	UseExternalSounds      Permissions = 1 << 45
+	UseExternalApps        Permissions = 1 << 50
 )

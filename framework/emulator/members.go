@@ -42,7 +42,7 @@ func (d *Discord) UpdateMember(guildID, userID ID, change func(*Member)) error {
 			return err
 		}
 		member.User = d.users[userID]
-		d.updateMember(g, member)
+		d.updateMemberAs(g.ownerID, g, member, "")
 		return nil
 	})
 }
@@ -57,7 +57,7 @@ func (d *Discord) RevokeRole(guildID, userID, role ID) error {
 	return d.UpdateMember(guildID, userID, func(m *Member) { m.setRole(role, false) })
 }
 
-// RemoveMember has a member leave or be kicked. Removing the bot fires GUILD_DELETE and deletes its role.
+// RemoveMember has a member leave. Removing the bot fires GUILD_DELETE and deletes its role.
 func (d *Discord) RemoveMember(guildID, userID ID) error {
 	return d.changeGuild(guildID, func(g *guild) error { return d.removeMember(g, userID) })
 }
@@ -73,6 +73,17 @@ func (d *Discord) removeMember(g *guild, user ID) error {
 	return nil
 }
 
+// Kick removes a member as the guild's owner would, with its entry in the audit log.
+func (d *Discord) Kick(guildID, userID ID, reason string) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		err := d.removeMember(g, userID)
+		if err == nil {
+			d.auditAs(g.ownerID, g, AuditEntry{Action: auditKick, TargetID: userID, Reason: reason})
+		}
+		return err
+	})
+}
+
 // Ban bans a user from a guild as a moderator would.
 func (d *Discord) Ban(guildID, userID ID, reason string) error {
 	return d.changeGuild(guildID, func(g *guild) error {
@@ -82,7 +93,7 @@ func (d *Discord) Ban(guildID, userID ID, reason string) error {
 		if userID == g.ownerID {
 			return fmt.Errorf("the owner cannot be banned from %s", g.name)
 		}
-		d.ban(g, userID, reason)
+		d.ban(g, userID, g.ownerID, reason)
 		return nil
 	})
 }
@@ -146,6 +157,9 @@ func (d *Discord) join(g *guild, user User, roles []ID) {
 	g.memberIDs.add(user.ID)
 	if user.ID != d.bot.ID {
 		d.memberEvent(g, "GUILD_MEMBER_ADD", member)
+		if ch := d.channels[g.settings.SystemChannelID]; ch != nil && g.settings.SystemChannelFlags&1 == 0 {
+			d.systemMessage(ch, user, MessageMemberJoined, "", nil)
+		}
 		return
 	}
 	d.syncAccess(g) // silently, since GUILD_CREATE tells it all
@@ -227,9 +241,10 @@ func (d *Discord) leave(g *guild, user ID) {
 	d.deleteRole(g, g.botRoleID)
 	g.botRoleID = 0
 	delete(d.commands, g.id)
+	clear(g.commandPermissions)
 }
 
-func (d *Discord) ban(g *guild, user ID, reason string) {
+func (d *Discord) ban(g *guild, user, by ID, reason string) {
 	if !g.banned.add(user) {
 		return
 	}
@@ -238,4 +253,5 @@ func (d *Discord) ban(g *guild, user ID, reason string) {
 	if g.memberIDs.has(user) {
 		d.leave(g, user)
 	}
+	d.auditAs(by, g, AuditEntry{Action: auditBan, TargetID: user, Reason: reason})
 }

@@ -37,8 +37,10 @@ const (
 	MessageRecipientRemoved MessageType = 2
 	MessageChannelRenamed   MessageType = 4
 	MessagePinned           MessageType = 6
+	MessageMemberJoined     MessageType = 7
 	MessageFollowAdded      MessageType = 12
 	MessageThreadStarter    MessageType = 21
+	MessageAutoModAlert     MessageType = 24
 	MessagePollResult       MessageType = 46
 )
 

@@ -35,10 +35,14 @@ func (d *Discord) mayChange(m *message, user ID) error {
 
 func (d *Discord) send(ch *channel, author User, body messageBody) (*message, error) {
 	m, err := d.draftFrom(ch, author, body)
+	if err == nil {
+		err = d.screen(m)
+	}
 	if err != nil {
 		return nil, err
 	}
 	d.publish(m, body.Nonce)
+	d.moderate(m, false)
 	return m, nil
 }
 
@@ -103,6 +107,8 @@ func (d *Discord) deleteAs(user ID, m *message, reason string) error {
 		return errNotInDM
 	case !own && !d.permissionsIn(m.channel, user).Has(ManageMessages):
 		return errMissingPermissions
+	case !own && user == d.bot.ID && d.secondFactor(m.channel.guild, ManageMessages) != nil:
+		return errTwoFactor
 	}
 	d.deleteMessages(m)
 	if !own {

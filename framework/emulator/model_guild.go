@@ -7,6 +7,8 @@ type User struct {
 	ID       ID     `json:"id"`
 	Username string `json:"username"`
 	Bot      bool   `json:"bot,omitempty"`
+	// Avatar is the hash of an image that the bot has set.
+	Avatar string `json:"avatar,omitempty"`
 	// BlocksDMs makes the bot's direct messages to this user fail with 50007.
 	BlocksDMs bool `json:"-"`
 }
@@ -24,6 +26,7 @@ type Guild struct {
 	// Roles are in order of rank, highest first. The last is @everyone, which has the guild's ID.
 	Roles  []Role  `json:"roles"`
 	Emojis []Emoji `json:"emojis"`
+	GuildSettings
 }
 
 // BotRolePosition is where the bot's role starts, leaving room for roles below and above it.

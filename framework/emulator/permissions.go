@@ -40,7 +40,7 @@ const (
 
 	// EveryonePermissions is what @everyone has in a new guild.
 	EveryonePermissions = chatPermissions | CreatePublicThreads | CreatePrivateThreads | SendMessagesInThreads |
-		Connect | RequestToSpeak | UseSoundboard | ChangeNickname | CreateInstantInvite
+		Connect | Speak | UseExternalApps | RequestToSpeak | UseSoundboard | ChangeNickname | CreateInstantInvite
 	// BotPermissions is what the bot's own role has when the bot joins a guild.
 	BotPermissions = EveryonePermissions | KickMembers | BanMembers | ManageChannels | ManageMessages |
 		MentionEveryone | ManageNicknames | ManageRoles | ModerateMembers | ManageWebhooks | ManageThreads | PinMessages

@@ -76,7 +76,7 @@ func (d *Discord) reactionOn(m *message, text string) (*reaction, error) {
 		if err != nil || id == 0 {
 			return nil, errUnknownEmoji
 		}
-		emoji, known = d.emojis[id]
+		emoji, known = d.emojis[id].Emoji, d.emojis[id].ID != 0
 		emoji.ID = id
 	}
 	for _, r := range m.reactions {
@@ -98,12 +98,9 @@ func (d *Discord) react(m *message, user ID, emoji string, kind reactionKind) er
 	g, first, needed := m.channel.guild, r.count() == 0, ReadMessageHistory
 	if first {
 		needed |= AddReactions
-		if r.emoji.ID != 0 && g != nil && !slices.Contains(g.emojis, r.emoji) {
-			needed |= UseExternalEmojis
-		}
 	}
 	switch {
-	case !d.permissionsIn(m.channel, user).Has(needed):
+	case !d.permissionsIn(m.channel, user).Has(needed), first && r.emoji.ID != 0 && !d.mayUseEmoji(m.channel, user, r.emoji.ID):
 		return errMissingPermissions
 	case m.channel.Archived:
 		return errArchived

@@ -97,6 +97,7 @@ func (d *Discord) saveCommands(scope ID, commands []Command) error {
 			command.Version = d.newID()
 		}
 	}
+	d.forgetOverrides(d.commands[scope], commands)
 	d.commands[scope] = commands
 	d.changed(Change{Kind: CommandsChanged, GuildID: scope})
 	return nil

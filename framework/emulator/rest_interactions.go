@@ -203,6 +203,9 @@ func (i *Interaction) send(body messageBody, placeholder bool) (*message, error)
 			m.reference = target.pointer()
 		}
 	}
+	if err := i.limitGuest(m); err != nil {
+		return nil, err
+	}
 	if placeholder {
 		if body.flags()&^FlagEphemeral != 0 {
 			return nil, invalid("flags", "MESSAGE_FLAGS_INVALID", "Only EPHEMERAL can be set on a deferred response.")

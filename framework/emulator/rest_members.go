@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -9,18 +10,17 @@ import (
 var _ = covers(area{
 	name: "Members",
 	routes: routes{
-		"GET /guilds/{guild}/members":           (*Discord).listMembers,
-		RouteGetMember:                          (*Discord).getMember,
-		"PATCH /guilds/{guild}/members/{user}":  (*Discord).patchMember,
-		"DELETE /guilds/{guild}/members/{user}": (*Discord).kickMember,
-		RouteAddMemberRole:                      (*Discord).changeMemberRole,
-		RouteRemoveMemberRole:                   (*Discord).changeMemberRole,
-		"GET /guilds/{guild}/bans":              (*Discord).listBans,
-		"GET /guilds/{guild}/bans/{user}":       (*Discord).getBan,
-		RouteBan:                                (*Discord).putBan,
-		"DELETE /guilds/{guild}/bans/{user}":    (*Discord).deleteBan,
+		"GET /guilds/{guild}/members":            (*Discord).listMembers,
+		RouteGetMember:                           (*Discord).getMember,
+		"PATCH /guilds/{guild}/members/{user}":   (*Discord).patchMember,
+		"DELETE /guilds/{guild}/members/{user}":  (*Discord).kickMember,
+		RouteAddMemberRole:                       (*Discord).changeMemberRole,
+		RouteRemoveMemberRole:                    (*Discord).changeMemberRole,
+		"GET /guilds/{guild}/members/search":     (*Discord).searchMembers,
+		"PATCH /guilds/{guild}/members/@me":      (*Discord).patchOwnMember,
+		"PATCH /guilds/{guild}/members/@me/nick": (*Discord).patchOwnMember,
 	},
-	events: []string{"GUILD_MEMBER_ADD", "GUILD_MEMBER_UPDATE", "GUILD_MEMBER_REMOVE", "GUILD_BAN_ADD", "GUILD_BAN_REMOVE"},
+	events: []string{"GUILD_MEMBER_ADD", "GUILD_MEMBER_UPDATE", "GUILD_MEMBER_REMOVE"},
 })
 
 func (d *Discord) memberFor(c *call, needed Permissions) (*guild, Member, error) {
@@ -58,6 +58,31 @@ func (d *Discord) listMembers(c *call) (any, error) {
 	return g.wireMembers(g.memberIDs.after(p.after, p.limit)), nil
 }
 
+func (d *Discord) searchMembers(c *call) (any, error) {
+	g, err := d.guildFor(c, 0)
+	p, pageErr := c.page(1, 1000)
+	var f form
+	f.text("query", c.query("query"), 1, 100)
+	if err := cmp.Or(err, pageErr, f.err()); err != nil {
+		return nil, err
+	}
+	return g.wireMembers(g.search(c.query("query")).after(0, p.limit)), nil
+}
+
+func (d *Discord) patchOwnMember(c *call) (any, error) {
+	var body struct {
+		Nick optional[string] `json:"nick"`
+	}
+	g, err := d.guildWithBody(c, 0, &body)
+	if err == nil && body.Nick.set {
+		err = d.renameSelf(g, g.members[d.bot.ID], body.Nick.value, c.log.Reason)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return g.members[d.bot.ID].wire(), nil
+}
+
 func (d *Discord) mayAssign(g *guild, id ID) error {
 	role, err := d.manageableRole(g, id)
 	switch {
@@ -68,7 +93,7 @@ func (d *Discord) mayAssign(g *guild, id ID) error {
 	case role.Managed:
 		return errMissingPermissions
 	}
-	return nil
+	return d.secondFactor(g, ManageRoles)
 }
 
 func (d *Discord) changeMemberRole(c *call) (any, error) {
@@ -105,7 +130,7 @@ func (d *Discord) patchMember(c *call) (any, error) {
 		return nil, err
 	}
 	held, outranks := g.permissions(d.bot.ID), g.outranks(d.bot.ID, member.User.ID)
-	mayRename := outranks && held.Has(ManageNicknames)
+	mayRename := outranks && held.Has(ManageNicknames) || member.User.ID == d.bot.ID && held.Has(ChangeNickname)
 	mayTimeOut := outranks && held.Has(ModerateMembers) && !g.permissions(member.User.ID).Has(Administrator)
 	if body.Nick.set && !mayRename || body.Timeout.set && !mayTimeOut {
 		return nil, errMissingPermissions
@@ -150,90 +175,6 @@ func (d *Discord) kickMember(c *call) (any, error) {
 		return nil, errMissingPermissions
 	}
 	d.leave(g, member.User.ID)
-	return nil, nil
-}
-
-func (d *Discord) wireBan(g *guild, user ID) object {
-	return object{"user": d.users[user].wire(), "reason": orNull(g.banReasons[user])}
-}
-
-func (d *Discord) listBans(c *call) (any, error) {
-	g, err := d.guildFor(c, BanMembers)
-	if err != nil {
-		return nil, err
-	}
-	p, err := c.page(1000, 1000)
-	if err != nil {
-		return nil, err
-	}
-	return mapped(p.of(g.banned), func(user ID) object { return d.wireBan(g, user) }), nil
-}
-
-func (d *Discord) getBan(c *call) (any, error) {
-	g, err := d.guildFor(c, BanMembers)
-	switch {
-	case err != nil:
-		return nil, err
-	case !g.banned.has(c.id("user")):
-		return nil, errUnknownBan
-	}
-	return d.wireBan(g, c.id("user")), nil
-}
-
-func (d *Discord) putBan(c *call) (any, error) {
-	g, err := d.guildFor(c, BanMembers)
-	if err != nil {
-		return nil, err
-	}
-	var body struct {
-		Seconds int `json:"delete_message_seconds"`
-	}
-	if err := c.decode(&body); err != nil {
-		return nil, err
-	}
-	var f form
-	f.number("delete_message_seconds", body.Seconds, 0, 7*24*60*60)
-	user, known := d.users[c.id("user")]
-	switch {
-	case f.err() != nil:
-		return nil, f.err()
-	case !known:
-		return nil, errUnknownUser
-	case g.memberIDs.has(user.ID) && !g.outranks(d.bot.ID, user.ID):
-		return nil, errMissingPermissions
-	}
-	d.ban(g, user.ID, c.log.Reason)
-	if body.Seconds > 0 {
-		d.purge(g, user.ID, d.Now().Add(-time.Duration(body.Seconds)*time.Second))
-	}
-	return nil, nil
-}
-
-func (d *Discord) purge(g *guild, author ID, since time.Time) {
-	for _, channelID := range g.channels {
-		var doomed []*message
-		for _, id := range slices.Backward(d.channels[channelID].public) {
-			if id.Time().Before(since) {
-				break
-			}
-			if m := d.messages[id]; m.Author.ID == author {
-				doomed = append(doomed, m)
-			}
-		}
-		d.deleteMessages(doomed...)
-	}
-}
-
-func (d *Discord) deleteBan(c *call) (any, error) {
-	g, err := d.guildFor(c, BanMembers)
-	user := c.id("user")
-	switch {
-	case err != nil:
-		return nil, err
-	case !g.banned.remove(user):
-		return nil, errUnknownBan
-	}
-	delete(g.banReasons, user)
-	d.guildEvent(g, IntentModeration, "GUILD_BAN_REMOVE", object{"guild_id": g.id, "user": d.users[user].wire()})
+	d.audit(c, g, AuditEntry{Action: auditKick, TargetID: member.User.ID})
 	return nil, nil
 }

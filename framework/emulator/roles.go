@@ -14,6 +14,7 @@ func (d *Discord) AddRole(guildID ID, role Role) (Role, error) {
 			return errTooManyRoles
 		}
 		role = d.createRole(g, role)
+		d.auditAs(g.ownerID, g, AuditEntry{Action: auditRoleCreate, TargetID: role.ID, Changes: changes(nil, role, auditedRole...)})
 		return nil
 	})
 	return role, err
@@ -29,7 +30,9 @@ func (d *Discord) UpdateRole(guildID, roleID ID, change func(*Role)) error {
 		}
 		change(&role)
 		role.ID = roleID
+		changed := changes(g.roles[roleID], role, auditedRole...)
 		d.saveRole(g, "GUILD_ROLE_UPDATE", role)
+		d.auditAs(g.ownerID, g, AuditEntry{Action: auditRoleUpdate, TargetID: roleID, Changes: changed})
 		return nil
 	})
 }
@@ -45,6 +48,7 @@ func (d *Discord) DeleteRole(guildID, roleID ID) error {
 			return fmt.Errorf("the role %s cannot be deleted", role.Name)
 		}
 		d.deleteRole(g, roleID)
+		d.auditAs(g.ownerID, g, AuditEntry{Action: auditRoleDelete, TargetID: roleID, Changes: changes(role, nil, auditedRole...)})
 		return nil
 	})
 }

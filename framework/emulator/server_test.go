@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,8 +26,8 @@ func TestRequestsNeedTheTokenAndACoveredRoute(t *testing.T) {
 	defer response.Body.Close()
 	f.equal(response.StatusCode, 401)
 
-	f.has(f.call("GET /guilds/1/invites").doc, "message", "The emulator does not cover GET /guilds/1/invites")
-	f.violated(emulator.Uncovered, "GET /guilds/1/invites")
+	f.has(f.call("GET /guilds/1/templates").doc, "message", "The emulator does not cover GET /guilds/1/templates")
+	f.violated(emulator.Uncovered, "GET /guilds/1/templates")
 }
 
 func TestBodiesAreCheckedAgainstOpenAPI(t *testing.T) {
@@ -209,6 +210,7 @@ func FuzzAnyBodyOnAnyRoute(fuzz *testing.F) {
 					"{message}", f.post(`{"content":"x"}`).String(), "{role}", f.role(emulator.Role{}).String(), "{overwrite}", f.guild.String(),
 					"{interaction}", i.ID.String(), "{token}", token(i), "{command}", f.Commands(0)[0].ID.String(), "{emoji}", "👍", "{sticker}", "1",
 				).Replace(route), " ")
+				path = regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "1")
 				if got := f.do(method, path, "application/json", []byte(body)); got.status == 0 || got.status >= 500 {
 					t.Errorf("%s answered %d %s", route, got.status, got.doc)
 				}

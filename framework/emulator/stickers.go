@@ -73,10 +73,7 @@ func (d *Discord) wireStickers(g *guild) []object {
 func (d *Discord) wireSticker(s Sticker) object {
 	const ofGuild = 2
 	out := object{"id": s.ID, "guild_id": s.GuildID, "type": ofGuild, "name": s.Name, "description": s.Description, "tags": s.Tags, "format_type": s.Format, "available": true}
-	if d.guilds[s.GuildID].permissions(d.bot.ID)&(CreateGuildExpressions|ManageGuildExpressions) != 0 {
-		out["user"] = d.users[s.CreatorID].wire()
-	}
-	return out
+	return d.credited(d.guilds[s.GuildID], out, s.CreatorID)
 }
 
 // stick puts stickers on a draft. A bot can use only those of the channel's guild.
@@ -117,9 +114,8 @@ func (d *Discord) stickerFor(c *call, change bool) (*guild, Sticker, error) {
 	case err != nil:
 	case s.GuildID != g.id:
 		err = errUnknownSticker
-	case !change || g.permissions(d.bot.ID).Has(ManageGuildExpressions):
-	case s.CreatorID != d.bot.ID || !g.permissions(d.bot.ID).Has(CreateGuildExpressions):
-		err = errMissingPermissions
+	case change:
+		err = d.mayAlterExpression(g, s.CreatorID)
 	}
 	return g, s, err
 }

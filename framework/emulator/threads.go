@@ -154,6 +154,7 @@ func (d *Discord) startThread(parent *channel, owner User, starter *message, bod
 	if first != nil {
 		first.ID, first.ChannelID, first.channel = ch.ID, ch.ID, ch
 		d.publish(first, nil)
+		d.moderate(first, false)
 	} else if starter != nil {
 		starter.Flags |= FlagHasThread
 		d.messageEvent(starter, "MESSAGE_UPDATE", nil)
@@ -171,7 +172,10 @@ func (d *Discord) draftPost(forum *channel, author User, held Permissions, spec 
 		return nil, errMissingPermissions
 	}
 	first, err := d.draftFrom(forum, author, body)
-	return first, under("message", err)
+	if err != nil {
+		return nil, under("message", err)
+	}
+	return first, d.screen(first)
 }
 
 func (c Channel) checkTags(held Permissions, had, wanted []ID) error {

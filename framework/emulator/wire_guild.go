@@ -6,7 +6,7 @@ type wireUser struct {
 	Discriminator        string  `json:"discriminator"`
 	PublicFlags          int     `json:"public_flags"`
 	Flags                int     `json:"flags"`
-	Avatar               null    `json:"avatar"`
+	Avatar               *string `json:"avatar"`
 	AvatarDecorationData null    `json:"avatar_decoration_data"`
 	Collectibles         null    `json:"collectibles"`
 	DisplayNameStyles    null    `json:"display_name_styles"`
@@ -15,7 +15,7 @@ type wireUser struct {
 
 func (u User) wire() wireUser {
 	if u.Bot {
-		return wireUser{User: u, Discriminator: "1234"}
+		return wireUser{User: u, Discriminator: "1234", Avatar: orNull(u.Avatar)}
 	}
 	return wireUser{User: u, Discriminator: "0", GlobalName: &u.Username}
 }
@@ -28,7 +28,7 @@ type wireSelf struct {
 }
 
 func (d *Discord) wireSelf() wireSelf {
-	return wireSelf{wireUser: d.bot.wire(), Verified: true, Locale: defaultLocale}
+	return wireSelf{wireUser: d.bot.wire(), MFAEnabled: d.app.OwnerTwoFactor, Verified: true, Locale: defaultLocale}
 }
 
 type wireMember struct {
@@ -73,25 +73,29 @@ func (d *Discord) wireRoles(g *guild) []object {
 	return mapped(g.rankedRoles(), func(r Role) object { return d.wireRole(g, r) })
 }
 
-func (g *guild) wireEmojis() []object {
-	return mapped(g.emojis, func(e Emoji) object {
-		return object{"id": e.ID, "name": e.Name, "animated": e.Animated, "roles": []ID{}, "require_colons": true, "managed": false, "available": true}
-	})
-}
-
 func (d *Discord) wireGuild(g *guild) object {
-	return object{
-		"id": g.id, "name": g.name, "owner_id": g.ownerID, "preferred_locale": g.locale,
-		"roles": d.wireRoles(g), "emojis": g.wireEmojis(), "stickers": d.wireStickers(g), "features": []string{},
-		"icon": nil, "description": nil, "home_header": nil, "splash": nil, "discovery_splash": nil, "banner": nil,
-		"application_id": nil, "region": "deprecated", "afk_channel_id": nil, "afk_timeout": 300,
-		"system_channel_id": nil, "system_channel_flags": 0, "widget_enabled": false, "widget_channel_id": nil,
-		"verification_level": 0, "default_message_notifications": 1, "mfa_level": 0, "explicit_content_filter": 0,
+	s := g.settings
+	out := object{
+		"id": g.id, "name": g.name, "owner_id": g.ownerID, "preferred_locale": g.locale, "features": orEmpty(s.Features),
+		"roles": d.wireRoles(g), "emojis": d.wireEmojis(g), "stickers": d.wireStickers(g),
+		"icon": orNull(s.Icon), "description": orNull(s.Description), "home_header": nil, "splash": nil, "discovery_splash": nil, "banner": nil,
+		"application_id": nil, "region": "deprecated", "afk_timeout": s.AFKTimeout,
+		"system_channel_flags": s.SystemChannelFlags, "widget_enabled": s.WidgetEnabled, "verification_level": s.VerificationLevel,
+		"default_message_notifications": s.DefaultNotifications, "mfa_level": 0, "explicit_content_filter": s.ContentFilter,
 		"max_presences": nil, "max_members": 500_000, "max_stage_video_channel_users": 50, "max_video_channel_users": 25,
-		"vanity_url_code": nil, "premium_tier": 0, "premium_subscription_count": 0, "premium_progress_bar_enabled": false,
-		"rules_channel_id": nil, "safety_alerts_channel_id": nil, "public_updates_channel_id": nil,
+		"vanity_url_code": nil, "premium_tier": 0, "premium_subscription_count": 0, "premium_progress_bar_enabled": s.BoostBar,
 		"nsfw": false, "nsfw_level": 0, "incidents_data": nil,
 	}
+	for field, id := range s.channelSettings() {
+		out[field] = *id
+	}
+	if s.RequiresTwoFactor {
+		out["mfa_level"] = 1
+	}
+	if !s.InvitesPausedUntil.IsZero() || !s.DMsPausedUntil.IsZero() {
+		out["incidents_data"] = s.wireIncidents()
+	}
+	return out
 }
 
 // wireGuildCreate lists the bot and those in voice. With the presences intent it adds the other members,
@@ -113,9 +117,7 @@ func (d *Discord) wireGuildCreate(g *guild, r *receiver) object {
 	out["joined_at"], out["unavailable"] = timestamp(g.members[d.bot.ID].JoinedAt), false
 	out["member_count"], out["large"] = len(g.memberIDs), large
 	out["voice_states"] = mapped(g.voiceStates(), g.wirePartialVoice)
-	for _, list := range []string{"stage_instances", "guild_scheduled_events", "soundboard_sounds"} {
-		out[list] = []object{}
-	}
+	out["stage_instances"], out["guild_scheduled_events"], out["soundboard_sounds"] = inOrder(g.stages), d.wireEvents(g, false), g.wireSounds()
 	return out
 }
 

@@ -10,35 +10,44 @@ import (
 const defaultLocale = "en-US"
 
 type world struct {
-	users     map[ID]User
-	guilds    map[ID]*guild
-	guildIDs  idSet
-	botGuilds idSet
-	channels  map[ID]*channel
-	dms       map[ID]*channel // by user
-	emojis    map[ID]Emoji
-	presences map[ID]Presence
-	team      []TeamMember
+	app          application
+	users        map[ID]User
+	presences    map[ID]Presence // by user
+	guilds       map[ID]*guild
+	guildIDs     idSet
+	botGuilds    idSet
+	channels     map[ID]*channel
+	dms          map[ID]*channel // by user
+	emojis       map[ID]customEmoji
+	invites      map[string]Invite
+	entitlements map[ID]Entitlement
 }
 
 func newWorld() world {
 	return world{
-		users: map[ID]User{}, guilds: map[ID]*guild{}, channels: map[ID]*channel{}, dms: map[ID]*channel{},
-		emojis: map[ID]Emoji{}, presences: map[ID]Presence{},
+		users: map[ID]User{}, presences: map[ID]Presence{}, guilds: map[ID]*guild{}, channels: map[ID]*channel{}, dms: map[ID]*channel{},
+		emojis: map[ID]customEmoji{}, invites: map[string]Invite{}, entitlements: map[ID]Entitlement{},
 	}
 }
 
 type guild struct {
 	id, ownerID, botRoleID ID
 	name, locale           string
+	settings               GuildSettings
+	welcome                welcomeScreen
+	unavailable            bool
 	roles                  map[ID]Role
 	members                map[ID]Member
 	memberIDs, channels    idSet
-	emojis                 []Emoji
+	emojis                 idSet
 	banned                 idSet
 	banReasons             map[ID]string
 	voice                  map[ID]VoiceState // by user
-	unavailable            bool
+	stages                 map[ID]stage      // by channel
+	sounds                 map[ID]sound
+	events                 map[ID]ScheduledEvent
+	rules                  map[ID]AutoModRule
+	commandPermissions     map[ID][]CommandPermission // by command, and the application's under its ID
 	auditLog               recent[AuditEntry]
 }
 
@@ -75,7 +84,9 @@ func (d *Discord) AddGuild(spec Guild) (Guild, error) {
 	g := &guild{
 		id: id, name: spec.Name, ownerID: owner.ID, locale: cmp.Or(spec.Locale, defaultLocale),
 		roles:   map[ID]Role{id: {ID: id, Name: "@everyone", Permissions: EveryonePermissions}},
-		members: map[ID]Member{}, banReasons: map[ID]string{}, voice: map[ID]VoiceState{},
+		members: map[ID]Member{}, banReasons: map[ID]string{}, voice: map[ID]VoiceState{}, stages: map[ID]stage{},
+		sounds: map[ID]sound{}, events: map[ID]ScheduledEvent{}, rules: map[ID]AutoModRule{}, commandPermissions: map[ID][]CommandPermission{},
+		settings: GuildSettings{AFKTimeout: 300, DefaultNotifications: 1},
 	}
 	d.guilds[id] = g
 	d.guildIDs.add(id)
@@ -119,7 +130,7 @@ func (d *Discord) guildSnapshot(g *guild) Guild {
 	return Guild{
 		ID: g.id, Name: g.name, OwnerID: g.ownerID, Locale: g.locale, BotRoleID: g.botRoleID,
 		Channels: mapped(g.channels, func(id ID) Channel { return d.channels[id].Channel }),
-		Roles:    g.rankedRoles(), Emojis: orEmpty(slices.Clip(g.emojis)),
+		Roles:    g.rankedRoles(), Emojis: mapped(g.emojis, func(id ID) Emoji { return d.emojis[id].Emoji }), GuildSettings: g.settings,
 	}
 }
 
@@ -129,41 +140,22 @@ func (g *guild) rankedRoles() []Role {
 	})
 }
 
-// AddEmoji gives a guild a custom emoji and returns it with its ID.
-func (d *Discord) AddEmoji(guildID ID, emoji Emoji) (Emoji, error) {
-	err := d.changeGuild(guildID, func(g *guild) error {
-		emoji.ID = d.newID()
-		d.emojis[emoji.ID] = emoji
-		d.setEmojis(g, append(g.emojis, emoji))
-		return nil
-	})
-	return emoji, err
-}
-
-// DeleteEmoji removes a custom emoji. Reactions with it stay, and their events then carry no name.
-func (d *Discord) DeleteEmoji(guildID, emoji ID) error {
-	return d.changeGuild(guildID, func(g *guild) error {
-		rest := without(g.emojis, func(e Emoji) bool { return e.ID == emoji })
-		if len(rest) == len(g.emojis) {
-			return missing("emoji", emoji)
-		}
-		delete(d.emojis, emoji)
-		d.setEmojis(g, rest)
-		return nil
-	})
-}
-
-func (d *Discord) setEmojis(g *guild, emojis []Emoji) {
-	g.emojis = emojis
-	d.guildEvent(g, IntentExpressions, "GUILD_EMOJIS_UPDATE", object{"guild_id": g.id, "emojis": g.wireEmojis()})
-}
-
 // releaseChannel undoes what in its guild depends on a channel that is about to be deleted.
 func (d *Discord) releaseChannel(ch *channel) {
 	g := ch.guild
 	for _, state := range g.connectedTo(ch.ID) {
 		d.leaveVoice(g, state.UserID)
 	}
+	if s, live := g.stages[ch.ID]; live {
+		d.closeStage(g, s)
+	}
+	for _, e := range inOrder(g.events) {
+		if e.ChannelID == ch.ID {
+			d.deleteEvent(g, e)
+		}
+	}
+	maps.DeleteFunc(d.invites, func(_ string, i Invite) bool { return i.ChannelID == ch.ID })
+	d.releaseSettings(g, ch.ID)
 }
 
 // changeGuild runs change under the lock and delivers the events that it fires.

@@ -16,6 +16,11 @@ func (s *Spec) followDocs() {
 			}
 		}
 	}
+	// An application's description is text, and a bot may change its avatar without repeating its name.
+	if form := s.object("components", "schemas", "ApplicationFormPartial", "properties"); form != nil {
+		form["description"] = map[string]any{"type": []any{"string", "null"}}
+	}
+	delete(s.object("components", "schemas", "BotAccountPatchRequest"), "required")
 	// The codes within a 50035 are words, such as BASE_TYPE_REQUIRED.
 	if inner := s.object("components", "schemas", "InnerErrors", "properties", "_errors"); inner != nil {
 		inner["items"] = map[string]any{"type": "object", "required": []any{"code", "message"}}

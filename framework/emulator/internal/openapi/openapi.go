@@ -81,6 +81,8 @@ func (s *Spec) CheckRequest(route string, body []byte) error {
 func (s *Spec) CheckResponse(route string, status int, body []byte) error {
 	keys := append(s.operation(route), "responses", strconv.Itoa(status))
 	switch {
+	case s.object(s.operation(route)...) == nil: // one that only the documentation has
+		return nil
 	case status == 429:
 		keys = []string{"components", "responses", "ClientRatelimitedResponse"}
 	case status/100 == 4:
