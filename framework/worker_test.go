@@ -196,3 +196,20 @@ func TestMistakesInBackgroundWorkStopTheStart(t *testing.T) {
 		}
 	}
 }
+
+func TestALongSkipEndsAlthoughWorkKeepsFallingDue(t *testing.T) {
+	var stops atomic.Int32
+	plugin, _ := working(framework.Work[int]{
+		Due: func(_ context.Context, now time.Time) ([]int, time.Time, error) {
+			stops.Add(1)
+			return nil, now.Add(time.Minute), nil
+		},
+		Run: func(context.Context, int) error { return nil },
+	})
+	b := bottest.New(t, plugin)
+	start := b.Discord.Now()
+	b.Skip(400 * day)
+	if n := stops.Load(); n < 500 || n > 5000 || b.Discord.Now().Sub(start).Truncate(day) != 400*day {
+		t.Errorf("Due was asked %d times in a skip of %s", n, b.Discord.Now().Sub(start))
+	}
+}

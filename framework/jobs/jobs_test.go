@@ -3,6 +3,7 @@ package jobs_test
 import (
 	"context"
 	"errors"
+	"runtime/pprof"
 	"slices"
 	"strconv"
 	"strings"
@@ -266,4 +267,17 @@ func TestAJobRunsSoonAfterItsTransactionWithoutAnyPoll(t *testing.T) {
 			f.t.Error("the commit did not wake the queue")
 		}
 	})
+}
+
+// It is not parallel, since it looks at all goroutines.
+func TestRiverDoesNotRunWhileNothingIsDue(t *testing.T) {
+	f := start(t, bottest.Config{}, tasks)
+	f.after(0, "now")
+	f.after(day, "later")
+	f.want(0, "now")
+	var stacks strings.Builder
+	must(t, pprof.Lookup("goroutine").WriteTo(&stacks, 1))
+	if strings.Contains(stacks.String(), "fetchPollLoop") {
+		t.Error("River is polling")
+	}
 }

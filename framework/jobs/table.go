@@ -18,7 +18,8 @@ const (
 	// ours also names the priority, which all our jobs share, so that River's index leads straight to the times.
 	ours = `queue = '` + queueName + `' AND priority = 1`
 	// inherited finds, by their shape, the jobs that the first release put in River's default queue.
-	inherited = `queue = 'default' AND priority = 1 AND max_attempts = 20 AND args ->> 'body' IS NOT NULL`
+	inherited = `state IN ('available', 'scheduled', 'retryable', 'running', 'completed', 'cancelled', 'discarded')
+		AND queue = 'default' AND priority = 1 AND max_attempts = 20 AND args ->> 'body' IS NOT NULL`
 	isRoutine = `kind LIKE '` + routinePrefix + `%'`
 
 	// lostAfter is when a job that is marked as running cannot be, as happens if its result could not be written.
@@ -58,9 +59,9 @@ func newTable(q *Queue, declared map[string]declaration, log *slog.Logger) table
 
 // The conditions that call for tidying, with the arguments of [table.tidying].
 const (
-	isInherited = inherited + ` AND kind IN (?1)`
+	isInherited = inherited + ` AND kind || '' IN (?1)`
 	isLost      = ours + ` AND state = 'running' AND attempted_at < ?2`
-	isFinished  = ours + ` AND (state = 'completed' OR state IN ('cancelled', 'discarded') AND finalized_at < ?3)`
+	isFinished  = ours + ` AND state IN ('completed', 'cancelled', 'discarded') AND (state = 'completed' OR finalized_at < ?3)`
 	isPutTooFar = ours + ` AND state = 'retryable' AND scheduled_at > ?4`
 )
 
@@ -105,14 +106,13 @@ type findings struct {
 	nextJob, nextRoutine time.Time
 }
 
-// survey reads a few rows however many jobs wait.
+// survey reads a few rows however many jobs wait: naming the states, and appending to the kind, keep it on River's index of times.
 func (t table) survey(ctx context.Context, now time.Time, withRoutines bool) (found findings, err error) {
 	const exists = `EXISTS (SELECT 1 FROM river_job WHERE `
 	untidy := `SELECT ` + exists + strings.Join([]string{isInherited, isLost, isFinished, isPutTooFar}, `) OR `+exists) + `)`
 	if err := t.tidying(untidy, now, endOfTime).Scan(ctx, &found.untidy); err != nil {
 		return findings{}, err
 	}
-	// Appending to the kind keeps the planner on the index of times.
 	first := func(state string) string {
 		return `SELECT * FROM (SELECT scheduled_at FROM river_job WHERE state = '` + state + `' AND ` + ours +
 			` AND kind || '' IN (?0) ORDER BY scheduled_at LIMIT 1) AS first_` + state
