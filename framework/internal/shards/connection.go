@@ -34,16 +34,19 @@ type connection struct {
 	socket  *websocket.Conn
 	writing sync.Mutex
 	heart   heart
+	// newPresence wakes keepPresence.
+	newPresence chan struct{}
 
 	open    context.Context
 	end     context.CancelCauseFunc
 	helpers sync.WaitGroup
 
 	// These belong to the read loop, as does the shard's session.
-	frames      frameParser
-	deadline    *time.Timer
-	greeted     bool
-	established bool
+	frames       frameParser
+	deadline     *time.Timer
+	identifiedAs *gateway.MessageDataPresenceUpdate
+	greeted      bool
+	established  bool
 }
 
 // run returns the reason why the connection ended.
@@ -56,7 +59,7 @@ func (c *connection) run(ctx context.Context) error {
 		return err
 	}
 	c.open, c.end = context.WithCancelCause(ctx)
-	c.frames = frameParser{}
+	c.frames, c.heart.measured, c.newPresence = frameParser{}, make(chan struct{}), make(chan struct{}, 1)
 	c.heart.sequence.Store(int64(c.session.Sequence))
 	c.deadline = time.AfterFunc(readyTimeout, func() { c.end(errNotReady) })
 	defer c.deadline.Stop()
@@ -128,8 +131,9 @@ func (c *connection) greet(data []byte) error {
 	if c.ticket == nil {
 		_ = c.write(gateway.OpcodeResume, gateway.MessageDataResume{Token: c.cfg.Token, SessionID: c.session.ID, Seq: c.session.Sequence})
 	} else {
+		c.identifiedAs = c.cfg.Speaker.currentPresence()
 		_ = c.write(gateway.OpcodeIdentify, gateway.MessageDataIdentify{
-			Token: c.cfg.Token, Intents: c.cfg.Intents, Shard: &[2]int{c.id.Number, c.id.Count},
+			Token: c.cfg.Token, Intents: c.cfg.Intents, Shard: &[2]int{c.id.Number, c.id.Count}, Presence: c.identifiedAs,
 			Properties: gateway.IdentifyCommandDataProperties{OS: runtime.GOOS, Browser: "buttonwood", Device: "buttonwood"},
 		})
 	}
@@ -154,6 +158,7 @@ func (c *connection) dispatch(f frame) error {
 		c.establish()
 	}
 	c.cfg.Receiver.Dispatch(c.id, f.Event, f.Data)
+	c.cfg.Speaker.hear(f.Event, f.Data)
 	return nil
 }
 
@@ -163,6 +168,8 @@ func (c *connection) establish() {
 	if c.ticket != nil {
 		c.ticket.release(true)
 	}
+	c.cfg.Speaker.hold(c.id, c.cfg.Intents, c)
+	c.helpers.Go(func() { c.keepPresence(c.identifiedAs) })
 	c.cfg.Receiver.ShardChanged(c.id, Live)
 	c.offline.set(false)
 	c.log.Info("Connected to the gateway", "shards", c.id.Count, "resumed", c.ticket == nil)

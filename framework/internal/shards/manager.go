@@ -44,6 +44,7 @@ type Config struct {
 	Compression gateway.CompressionType
 	Cluster     Cluster
 	Receiver    Receiver
+	Speaker     *Speaker     // may be nil
 	Log         *slog.Logger // nil means slog.Default
 }
 
@@ -59,7 +60,7 @@ type Manager struct {
 
 // New returns a Manager that does nothing until it is run.
 func New(cfg Config) *Manager {
-	cfg.Log = cmp.Or(cfg.Log, slog.Default())
+	cfg.Log, cfg.Speaker = cmp.Or(cfg.Log, slog.Default()), cmp.Or(cfg.Speaker, new(Speaker))
 	advisor := &advisor{api: rest.NewGateway(cfg.Rest), log: cfg.Log, asking: semaphore.NewWeighted(1)}
 	return &Manager{
 		cfg:     cfg,

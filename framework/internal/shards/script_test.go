@@ -136,6 +136,7 @@ type socket struct {
 	Intents   gateway.Intents
 	SessionID string `json:"session_id"`
 	Seq       int
+	Presence  *gateway.MessageDataPresenceUpdate
 }
 
 type command struct {
@@ -233,6 +234,7 @@ func (k *socket) closedWith() int {
 // A bot is a running Manager.
 type bot struct {
 	*shards.Manager
+	shards.Speaker
 	events   chan string
 	statuses chan shards.Status
 	result   chan error
@@ -241,7 +243,7 @@ type bot struct {
 
 func newBot(cfg shards.Config) *bot {
 	b := &bot{events: make(chan string, 100), statuses: make(chan shards.Status, 100), result: make(chan error, 1)}
-	cfg.Receiver = b
+	cfg.Receiver, cfg.Speaker = b, &b.Speaker
 	b.Manager = shards.New(cfg)
 	return b
 }

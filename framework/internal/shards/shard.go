@@ -27,6 +27,8 @@ type shard struct {
 	log     *slog.Logger
 	offline *hold
 
+	commands, presences quota
+
 	url     string // where the session was started
 	session Session
 }
@@ -42,12 +44,16 @@ type Session struct {
 // run connects again and again, until ctx ends or Discord refuses for good.
 func (s *shard) run(ctx context.Context) error {
 	defer s.cfg.Receiver.ShardChanged(s.id, Released)
+	s.cfg.Speaker.hold(s.id, s.cfg.Intents, nil)
+	defer s.cfg.Speaker.release(s.id)
+	s.commands, s.presences = newQuota(commandsPerWindow, commandWindow), newQuota(presencesPerWindow, presenceWindow)
 	backoff := wait.Backoff{First: 50 * time.Millisecond, Longest: time.Minute}
 	for {
 		c, began := &connection{shard: s}, time.Now()
 		err := c.run(ctx)
 		s.offline.set(true)
 		if c.established {
+			s.cfg.Speaker.hold(s.id, s.cfg.Intents, nil)
 			s.cfg.Receiver.ShardChanged(s.id, Down)
 		}
 		if ctx.Err() != nil {
