@@ -9,6 +9,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 )
@@ -30,6 +31,7 @@ type assembly struct {
 	listeners    *listeners
 	background   *Background
 	housekeeping *housekeeping
+	speaker      shards.Speaker
 	stopHandling context.CancelFunc
 }
 
@@ -57,7 +59,7 @@ func assemble(services wiring.Services, plugins []Plugin) (wiring.Parts, error) 
 		services: services,
 		disabler: &expiry.Disabler{Store: services.Store, Client: services.Client, Cluster: services.Cluster, Log: services.Log},
 	}
-	return wiring.Parts{Plugins: a.pluginOptions(), Intake: intake{s, a.listeners}, Commands: files, Work: a, Permissions: a.invitePermissions}, nil
+	return wiring.Parts{Plugins: a.pluginOptions(), Intake: intake{s, a.listeners}, Commands: files, Work: a, Speaker: &a.speaker, Permissions: a.invitePermissions}, nil
 }
 
 func (a *assembly) Start(ctx context.Context) error {

@@ -89,6 +89,7 @@ func isFxOut(t reflect.Type) bool {
 func (a *assembly) pluginOptions() fx.Option {
 	s := a.system
 	options := []fx.Option{
+		fx.Provide(a.newPresence, func() *Gateway { return &Gateway{&a.speaker} }),
 		fx.Supply(s, a.background),
 		fx.Provide(func() Clock { return clockFunc(s.services.Now) }, func() Cluster { return s.services.Cluster }),
 		fx.Provide(func() *state.State { return (*state.State)(a.listeners.state.Use()) }),

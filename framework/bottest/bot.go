@@ -24,6 +24,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
 // patience is how long anything may take before the test is failed as stuck.
@@ -150,9 +151,9 @@ func (b *Bot) start() error {
 		Env: settings.Env{
 			Token: b.Discord.Token(), APIURL: b.Discord.URL(), PublicKey: b.Discord.PublicKey(), DatabaseURL: b.config.Database, SyncCommands: true,
 		},
-		Attach: func(intents gateway.Intents, deliver func(string, []byte)) func() {
+		Attach: shards.Attach{Command: b.Discord.Command, Listen: func(intents gateway.Intents, deliver func(string, []byte)) func() {
 			return b.Discord.Attach(emulator.Intents(intents), deliver)
-		},
+		}},
 	}
 	if b.config.DevGuild {
 		config.Env.DevGuildID = snowflake.ID(b.GuildID)
@@ -166,7 +167,7 @@ func (b *Bot) start() error {
 		b.replicas = append(b.replicas, replica)
 		b.mu.Unlock()
 		// As in production, only one replica holds the gateway.
-		config.Attach = func(gateway.Intents, func(string, []byte)) func() { return func() {} }
+		config.Attach.Listen = func(gateway.Intents, func(string, []byte)) func() { return func() {} }
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
@@ -51,9 +52,9 @@ func startBot(ctx context.Context, config Config, discord *emulator.Discord, cha
 		Plugins: config.Plugins, Files: config.Files, Log: config.Log, Now: discord.Now,
 		// Nothing comes from the environment: skipping time would evict the IDs in a real database.
 		Env: settings.Env{Token: discord.Token(), APIURL: discord.URL(), DatabaseURL: filepath.Join(dir, "bot.db"), SyncCommands: true},
-		Attach: func(intents gateway.Intents, deliver func(string, []byte)) func() {
+		Attach: shards.Attach{Command: discord.Command, Listen: func(intents gateway.Intents, deliver func(string, []byte)) func() {
 			return discord.Attach(emulator.Intents(intents), deliver)
-		},
+		}},
 		Trace: func(t wiring.Trace) {
 			b.traces.add(t)
 			changes.refresh()

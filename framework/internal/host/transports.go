@@ -35,9 +35,9 @@ func (b *Bot) serveInteractions(ctx context.Context) error {
 
 func (b *Bot) connect(context.Context) error {
 	switch intents, needed := b.parts.Intake.Intents(); {
-	case b.overHTTP() && !needed:
-	case b.config.Attach != nil:
-		detach := shards.Attached(b.config.Attach, intents, b.parts.Intake)
+	case b.overHTTP() && !needed && !b.parts.Speaker.Wanted():
+	case b.config.Attach.Listen != nil:
+		detach := b.config.Attach.Open(intents, b.parts.Intake, b.parts.Speaker)
 		b.onStop(func(context.Context) error { detach(); return nil })
 	default:
 		b.openGateway(intents)
@@ -71,7 +71,7 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 	env := b.config.Env
 	b.shards = shards.New(shards.Config{
 		Token: env.Token, Rest: b.services.Client, Intents: intents, Count: env.ShardCount, IDs: env.ShardIDs,
-		Compression: env.GatewayCompression, Cluster: b.services.Cluster, Receiver: b.parts.Intake, Log: b.config.Log,
+		Compression: env.GatewayCompression, Cluster: b.services.Cluster, Receiver: b.parts.Intake, Speaker: b.parts.Speaker, Log: b.config.Log,
 	})
 	b.run(func(ctx context.Context) {
 		err := b.shards.Run(ctx)

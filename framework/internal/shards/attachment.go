@@ -9,22 +9,19 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
-// An Attachment stands in for the sockets where the emulator is in the same process. It is one session that holds
-// every shard. The zero value never connects, like a replica that stands by.
-type Attachment struct {
-	// Attach delivers events until detach is called.
-	Attach func(intents gateway.Intents, deliver func(event string, data []byte)) (detach func())
+// Attach stands in for the sockets where the emulator is in the same process. It is one session that holds
+// every shard.
+type Attach struct {
+	// Listen delivers events until detach is called.
+	Listen func(intents gateway.Intents, deliver func(event string, data []byte)) (detach func())
 	// Command takes what the bot sends.
 	Command func(op int, data []byte) error
 }
 
 // Open connects receiver and speaker as a Manager with one shard would.
-func (a Attachment) Open(intents gateway.Intents, receiver Receiver, speaker *Speaker) (detach func()) {
-	if a.Attach == nil {
-		return func() {}
-	}
+func (a Attach) Open(intents gateway.Intents, receiver Receiver, speaker *Speaker) (detach func()) {
 	id, l := ID{Number: 0, Count: 1}, attachedLine{a.Command, speaker}
-	leave := a.Attach(intents, func(name string, data []byte) {
+	leave := a.Listen(intents, func(name string, data []byte) {
 		event := gateway.EventType(name)
 		if event == gateway.EventTypeReady {
 			speaker.hold(id, intents, l)

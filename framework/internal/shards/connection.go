@@ -46,6 +46,7 @@ type connection struct {
 	deadline     *time.Timer
 	identifiedAs *gateway.MessageDataPresenceUpdate
 	greeted      bool
+	accepted     bool // an event has come
 	established  bool
 }
 
@@ -65,7 +66,7 @@ func (c *connection) run(ctx context.Context) error {
 	defer c.deadline.Stop()
 	c.helpers.Go(func() {
 		<-c.open.Done()
-		c.hangUp(ctx.Err() != nil)
+		c.hangUp(ctx.Err() != nil && !c.handingOver())
 	})
 	c.end(receive(c.socket, c.cfg.Compression, c.take))
 	c.helpers.Wait()
@@ -142,6 +143,8 @@ func (c *connection) greet(data []byte) error {
 }
 
 func (c *connection) dispatch(f frame) error {
+	c.delivering.RLock()
+	defer c.delivering.RUnlock()
 	if err := c.open.Err(); err != nil {
 		return err // what is left in the socket's buffer is for a resume to replay
 	}
@@ -151,7 +154,10 @@ func (c *connection) dispatch(f frame) error {
 			return fmt.Errorf("reading READY: %w", err)
 		}
 		c.cfg.Receiver.ShardChanged(c.id, NewSession)
+	} else if c.ticket == nil && !c.accepted {
+		c.cfg.Receiver.ShardChanged(c.id, Resuming)
 	}
+	c.accepted = true
 	c.session.Sequence = max(c.session.Sequence, f.Sequence)
 	c.heart.sequence.Store(int64(c.session.Sequence))
 	if !c.established && (f.Event == gateway.EventTypeReady || f.Event == gateway.EventTypeResumed) {

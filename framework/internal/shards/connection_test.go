@@ -107,7 +107,7 @@ func TestTheReceiverHearsWhatEventsAreWorth(t *testing.T) {
 		s.start()
 		b.stop()
 		for i, want := range []shards.Status{
-			shards.NewSession, shards.Live, shards.Down, shards.Live, shards.Down, shards.NewSession, shards.Live, shards.Down, shards.Released,
+			shards.NewSession, shards.Live, shards.Down, shards.Resuming, shards.Live, shards.Down, shards.NewSession, shards.Live, shards.Down, shards.Released,
 		} {
 			if got := receive(s.T, b.statuses); got != want {
 				s.Fatalf("status %d is %d, want %d", i, got, want)

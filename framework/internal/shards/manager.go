@@ -44,18 +44,24 @@ type Config struct {
 	Compression gateway.CompressionType
 	Cluster     Cluster
 	Receiver    Receiver
+	Sessions    Sessions     // may be nil
 	Speaker     *Speaker     // may be nil
 	Log         *slog.Logger // nil means slog.Default
 }
 
 // A Manager runs the shards of one process.
 type Manager struct {
-	cfg       Config
-	dialTCP   dialFunc
-	tls       *tls.Config // nil trusts the system's authorities
-	advisor   *advisor
-	gate      *identifyGate
-	readiness readiness
+	cfg        Config
+	dialTCP    dialFunc
+	tls        *tls.Config // nil trusts the system's authorities
+	advisor    *advisor
+	gate       *identifyGate
+	readiness  readiness
+	delivering sync.RWMutex
+
+	// These are set by Run, before any shard starts.
+	firstURL string
+	stopping func() bool
 }
 
 // New returns a Manager that does nothing until it is run.
@@ -89,9 +95,11 @@ func (m *Manager) run(ctx context.Context) error {
 		return err
 	}
 	// Even a replica that will stand by should find out now that its token is wrong.
-	if _, err := m.advisor.await(ctx); err != nil {
+	advice, err := m.advisor.await(ctx)
+	if err != nil {
 		return err
 	}
+	m.firstURL, m.stopping = advice.URL, func() bool { return ctx.Err() != nil }
 	starting := m.readiness.hold()
 	m.readiness.running.Store(true)
 	defer m.readiness.running.Store(false)
@@ -156,7 +164,7 @@ func (m *Manager) runShards(ctx context.Context, count int, starting *hold) erro
 		competing := m.readiness.hold()
 		running.Go(func() {
 			fail(m.lead(ctx, fmt.Sprintf("gateway/shard/%d/%d", id, count), competing, func(ctx context.Context, offline *hold) error {
-				s := shard{Manager: m, id: ID{id, count}, offline: offline, log: m.cfg.Log.With("shard", id)}
+				s := shard{Manager: m, id: ID{id, count}, offline: offline, url: m.firstURL, log: m.cfg.Log.With("shard", id)}
 				return s.run(ctx)
 			}))
 		})

@@ -34,4 +34,6 @@ const (
 	Down
 	// Released means that this process no longer holds the shard.
 	Released
+	// Resuming comes before the first of the missed events, when Discord has accepted a resume. The shard is still down.
+	Resuming
 )

@@ -36,9 +36,10 @@ const (
 type stage struct {
 	*testing.T
 	rest.Client
-	cluster *locks
-	dialled chan net.Conn
-	sockets chan *socket
+	cluster  *locks
+	sessions shards.Sessions
+	dialled  chan net.Conn
+	sockets  chan *socket
 
 	mu          sync.Mutex
 	advice      discord.GatewayBot
@@ -264,7 +265,7 @@ func (b *bot) start(t *testing.T) {
 
 func (s *stage) run(count int, ids ...int) *bot {
 	b := newBot(shards.Config{
-		Token: token, Rest: s, Intents: gateway.IntentGuilds, Count: count, IDs: ids, Cluster: s.cluster,
+		Token: token, Rest: s, Intents: gateway.IntentGuilds, Count: count, IDs: ids, Cluster: s.cluster, Sessions: s.sessions,
 		Log: slog.New(slog.NewTextHandler(s, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	})
 	b.SetDial(s.dial)

@@ -47,6 +47,14 @@ func (s *shard) run(ctx context.Context) error {
 	s.cfg.Speaker.hold(s.id, s.cfg.Intents, nil)
 	defer s.cfg.Speaker.release(s.id)
 	s.commands, s.presences = newQuota(commandsPerWindow, commandWindow), newQuota(presencesPerWindow, presenceWindow)
+	if sessions := s.cfg.Sessions; sessions != nil {
+		s.session = sessions.Take(ctx, s.id)
+		defer func() {
+			if s.handingOver() {
+				sessions.Leave(s.id, s.session)
+			}
+		}()
+	}
 	backoff := wait.Backoff{First: 50 * time.Millisecond, Longest: time.Minute}
 	for {
 		c, began := &connection{shard: s}, time.Now()

@@ -45,6 +45,7 @@ type Parts struct {
 	Intake   Intake
 	Commands Commands
 	Work     Work
+	Speaker  *shards.Speaker
 	// Permissions returns what the invite link asks for: what the plugins declare, and what their routes require.
 	Permissions func() discord.Permissions
 }

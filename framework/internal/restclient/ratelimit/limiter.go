@@ -40,6 +40,7 @@ type Limiter struct {
 	OnBan func(error)
 
 	closed chan struct{}
+	shared *shared // nil for a lone process
 
 	mu       sync.Mutex
 	arrivals uint64
@@ -99,6 +100,18 @@ type Ticket struct {
 // outlast ctx, and with Discord's own refusal if an equal request that was sent
 // during the wait met one.
 func (l *Limiter) Acquire(ctx context.Context, r *Request) (*Ticket, error) {
+	t, err := l.acquire(ctx, r)
+	if err != nil || l.shared == nil || r.Interaction {
+		return t, err
+	}
+	if err := l.shared.pass(ctx, r.Bulk); err != nil {
+		t.Cancel()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (l *Limiter) acquire(ctx context.Context, r *Request) (*Ticket, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if r.place == 0 {
