@@ -2,6 +2,7 @@ package framework_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -26,6 +27,9 @@ func TestASubmittedLabelStandsForItsValue(t *testing.T) {
 		if searches.Add(1); e.Text() == "broken" {
 			panic("no index")
 		}
+		if e.Text() == "failing" {
+			return nil, errors.New("no database")
+		}
 		for _, c := range shelf {
 			if strings.Contains(strings.TrimSuffix(c.Name, " (new)"), o.Book) || c.Value == o.Book {
 				found = append(found, c)
@@ -37,7 +41,7 @@ func TestASubmittedLabelStandsForItsValue(t *testing.T) {
 		return routes{framework.Slash("read", "d", func(ctx context.Context, e slash, o options) error { return e.Say(ctx, o.Book) }, framework.Autocomplete("book", search))}
 	}))
 	ann := b.User("ann")
-	for typed, want := range map[string]string{"Book 39 (new)": "id39", "id7": "id7", "Twin": "Twin", "a": "a", "Book": "Book", "broken": "broken"} {
+	for typed, want := range map[string]string{"Book 39 (new)": "id39", "id7": "id7", "Twin": "Twin", "a": "a", "Book": "Book", "broken": "broken", "failing": "failing"} {
 		ann.Slash("read", bottest.Options{"book": typed}).WantText(want)
 	}
 
