@@ -109,7 +109,7 @@ func (b *bot) skip(ctx context.Context, by time.Duration, move func(time.Duratio
 	if running == nil {
 		return 0, errors.New("the bot is not running")
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, 6*patience) // it may stop hundreds of times
 	defer cancel()
 	store := running.Store()
 	before := store.Stats().Evictions

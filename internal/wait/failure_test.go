@@ -15,8 +15,8 @@ import (
 func TestPausesDoubleUpToTheLongest(t *testing.T) {
 	varied, exact := wait.Backoff{First: time.Second, Longest: 5 * time.Second}, wait.Backoff{First: time.Second, Longest: 5 * time.Second, Exact: true}
 	for range 100 {
-		for _, seconds := range []time.Duration{1, 2, 4, 5, 5} {
-			want := seconds * time.Second
+		for _, seconds := range []int{1, 2, 4, 5, 5} {
+			want := time.Duration(seconds) * time.Second
 			if got := exact.Next(); got != want {
 				t.Fatalf("an exact pause is %v, want %v", got, want)
 			}
