@@ -120,6 +120,7 @@ func TestAReplyDoesTheSameAfterADefer(t *testing.T) {
 			"listed":        {discord.MessageCreate{Content: text, AllowedMentions: &discord.AllowedMentions{Users: []snowflake.ID{payee}}}, false, true},
 			"layout":        {discord.NewMessageCreateV2(discord.NewTextDisplay(text)).WithAllowedMentions(users), false, true},
 			"silent":        {discord.MessageCreate{Content: "Paid", Flags: discord.MessageFlagSuppressNotifications}, false, false},
+			"aloud":         {discord.MessageCreate{Content: "Paid", TTS: true}, false, false},
 			"plain":         {discord.MessageCreate{Content: text, Flags: discord.MessageFlagSuppressEmbeds}, true, false},
 			"nobody-to-tag": {discord.MessageCreate{Content: "Paid", AllowedMentions: users}, true, false},
 		} {

@@ -56,11 +56,11 @@ func (r Route) RequireBot(permissions discord.Permissions) Route {
 		r.d.botNeeds |= discord.PermissionSendMessagesInThreads // which is what the check reads in a thread
 	}
 	return r.Check(func(ctx context.Context, i *Interaction) error {
-		if missing := i.botLacks(permissions); missing != 0 {
-			return i.refuse("bot_permissions", Args{"Permissions": PermissionNames(missing)})
-		}
 		if permissions&(discord.PermissionViewChannel|access.Chat) != 0 && i.outsideThread(ctx) {
 			return i.refuse("obstacle.private_thread")
+		}
+		if missing := i.botLacks(permissions); missing != 0 {
+			return i.refuse("bot_permissions", Args{"Permissions": PermissionNames(missing)})
 		}
 		return nil
 	})

@@ -49,14 +49,14 @@ func (i *Interaction) explainNeed(need access.Need, hidden bool) string {
 	}
 	args := Args{"Permissions": PermissionNames(missing), "Channel": discord.ChannelMention(need.Channel)}
 	switch {
+	case here && hidden && i.in.Channel.Type == discord.ChannelTypeGuildPrivateThread:
+		return i.T("framework.obstacle.private_thread")
 	case missing != 0 && need.Channel != 0:
 		return i.T("framework.obstacle.channel_permissions", args)
 	case missing != 0:
 		return i.T("framework.obstacle.permissions", args)
 	case need.Rank:
 		return i.T("framework.obstacle.rank")
-	case here && hidden && i.in.Channel.Type == discord.ChannelTypeGuildPrivateThread:
-		return i.T("framework.obstacle.private_thread")
 	}
 	return i.T("framework.obstacle.unknown")
 }
@@ -77,7 +77,7 @@ func (i *Interaction) botLacks(needed discord.Permissions) discord.Permissions {
 	return missing
 }
 
-// outsideThread reports whether this is a private thread to which the bot has not been added, which no interaction tells.
+// outsideThread reports whether this is a private thread to which the bot has not been added, which its permissions need not show.
 func (i *Interaction) outsideThread(ctx context.Context) bool {
 	return access.NeedsMembership(i.in.Channel.Type, i.in.AppPermissions) && i.shutOutOf(ctx, rest.GetChannel.Compile(nil, i.ChannelID()))
 }

@@ -112,3 +112,32 @@ func TestSendDMSaysWhetherDMsAreClosed(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBotNeedsToBeInAPrivateThreadAndToConnectToAVoiceChannel(t *testing.T) {
+	t.Parallel()
+	b := bottest.New(t, pluginOf(
+		saying("post", "ran").RequireBot(discord.PermissionSendMessages),
+		command("can", func(ctx context.Context, e slash) error {
+			return e.Say(ctx, fmt.Sprint(e.BotPermissions().Has(discord.PermissionSendMessages)))
+		}),
+	))
+	ann, bot := b.User("ann"), b.Discord.Bot().ID
+	must(t, b.Discord.UpdateMember(b.GuildID, bot, func(m *emulator.Member) { m.Roles = nil }))
+	thread, err := b.Owner().Client().StartPrivateThread("staff")
+	must(t, err)
+	must(t, b.Discord.AddThreadMember(thread.ID, ann.ID))
+	ann = ann.In(thread.ID)
+	ann.Slash("post").WantContains("not in this private thread")
+	ann.Slash("can").WantText("false")
+	must(t, b.Discord.AddThreadMember(thread.ID, bot))
+	ann.Slash("post").WantText("ran")
+	ann.Slash("can").WantText("true")
+
+	voice, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: "voice", Type: emulator.ChannelVoice})
+	must(t, err)
+	ann = ann.In(voice.ID)
+	ann.Slash("post").WantText("ran")
+	must(t, b.Discord.SetOverwrite(voice.ID, emulator.Overwrite{ID: bot, Deny: emulator.Connect}))
+	ann.Slash("post").WantContains("Connect")
+	ann.Slash("can").WantText("false")
+}

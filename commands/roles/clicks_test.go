@@ -70,6 +70,27 @@ func TestPickOneMenuSwapsAndClears(t *testing.T) {
 	s.wantColours(s.ann, "")
 }
 
+func TestAPostedMenuKeepsNoTicks(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("menu", "any")
+	s.ann.Select(panel, "Red", "Green")
+	s.ann.Select(s.ann.Click(panel, "Remove roles…"))
+	s.ann.Select(panel, "Red", "Green") // an app that still held these ticks would send nothing
+	s.wantColours(s.ann, "Red Green")
+
+	one := s.post("menu", "one")
+	s.ann.Select(one, "Red")
+	s.ann.Click(one, "Clear my role")
+	s.ann.Select(one, "Red")
+	s.wantColours(s.ann, "Red")
+
+	s.Inject(emulator.Fault{Route: emulator.RouteAddMemberRole, Times: 1, Status: 403, Code: 60003})
+	s.ann.Select(panel, "Blue").WantPrivate().WantContains("two-factor authentication")
+	s.ann.Select(panel, "Blue")
+	s.wantColours(s.ann, "Red Blue")
+}
+
 func TestEveryStyleWorksAfterAYear(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *server) {
 		buttons, menu, reactions := s.post("buttons", "any"), s.post("menu", "any"), s.post("reactions", "any")

@@ -102,3 +102,38 @@ func TestChannelPermissionsAgreeWithTheEmulator(t *testing.T) {
 		t.Errorf("the owner has %b in another guild's channel", got)
 	}
 }
+
+func TestPrivateThreadsNeedMembershipAndVoiceChannelsConnect(t *testing.T) {
+	var discordAPI rest.Rest
+	b := bottest.Config{Options: fx.Populate(&discordAPI)}.New(t, framework.Plugin{Name: "empty"})
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	client, joined, outsider, moderator := ranks.New(discordAPI), b.User("ann"), b.User("bob"), b.User("cy")
+	thread, err := b.Owner().Client().StartPrivateThread("staff")
+	must(err)
+	voice, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: "voice", Type: emulator.ChannelVoice})
+	must(err)
+	must(b.Discord.AddThreadMember(thread.ID, joined.ID))
+	must(b.Discord.AddThreadMember(thread.ID, b.Discord.Bot().ID))
+	must(b.Discord.SetOverwrite(b.ChannelID, emulator.Overwrite{ID: moderator.ID, Allow: emulator.ManageThreads}))
+	must(b.Discord.SetOverwrite(voice.ID, emulator.Overwrite{ID: outsider.ID, Deny: emulator.Connect}))
+	guild, err := client.Guild(t.Context(), snowflake.ID(b.GuildID))
+	must(err)
+	for _, place := range []emulator.Channel{thread, voice} {
+		for user, want := range map[*bottest.User]bool{joined: true, outsider: false, moderator: true} {
+			channel, err := client.Channel(t.Context(), snowflake.ID(place.ID), snowflake.ID(user.ID))
+			must(err)
+			held := guild.PermissionsIn(channel, member(snowflake.ID(user.ID)))
+			if held.Has(channel.SendPermission()) != want || held.Has(discord.PermissionReadMessageHistory) != want {
+				t.Errorf("in %s, %s has %s", place.Name, user.Username, framework.PermissionNames(held))
+			}
+			if !guild.PermissionsIn(channel, guild.Bot).Has(channel.SendPermission()) {
+				t.Errorf("the bot cannot post in %s", place.Name)
+			}
+		}
+	}
+}
