@@ -1,14 +1,14 @@
 package componentstore
 
 import (
-	"cmp"
 	"context"
+	"hash/maphash"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
-// bindBatch is how many bindings are written without waiting out the linger.
+// bindBatch is how many reports are written without waiting out the linger.
 // New IDs queue behind that write, so it is kept short.
 const bindBatch = 100
 
@@ -18,173 +18,149 @@ type binding struct {
 	message uint64
 }
 
-type bindState struct {
+// A report is news of which IDs a message shows: the end of a send, or only a sighting if ended is 0.
+type report struct {
 	Message
-	// needsToken is false once the ID is known to have no deadline.
-	needsToken bool
+	uuids   []string
+	outcome Outcome
+	hold    string
+	// The send took effect between these, in real Unix nanoseconds.
+	began, ended int64
 }
 
-// bindings is one batch. The binder's lock guards it until it is handed to the writer.
-type bindings struct{ states map[binding]bindState }
+// bound is what has been written of a binding.
+type bound struct {
+	guild, channel uint64
+	traits
+}
 
-// The binder gathers bindings into batches, since each commit that has any touches three more indexes.
+// The binder gathers reports into batches, since each commit that has any touches three more indexes.
 type binder struct {
-	writer *writer
+	gatherer[report] // its lock guards the rest
+	writer           *writer
+	now              func() time.Time
 
-	mu        sync.Mutex
-	pending   *bindings
-	timer     *time.Timer
-	unwritten map[*bindings]struct{} // the pending batch and those with the writer
-	written   memo[binding, bindState]
+	unwritten map[*report][]report // the batches that are with the writer
+	written   memo[binding, bound]
+	// shows holds a hash of the IDs that this process last put on each message.
+	shows memo[uint64, uint64]
+	seed  maphash.Seed
 }
 
-func newBinder(w *writer) *binder {
-	return &binder{writer: w, unwritten: map[*bindings]struct{}{}}
+func newBinder(w *writer, now func() time.Time) *binder {
+	b := &binder{writer: w, now: now, unwritten: map[*report][]report{}, seed: maphash.MakeSeed()}
+	b.period, b.submit = linger, b.write
+	return b
 }
 
 // Bind records that message shows the given IDs, so that they go when it does and so that
 // [Store.Overdue] can name it. It returns at once; the write follows within about 100 ms. Binding
-// again costs nothing unless it adds a guild, a channel or a newer token. Strings that are not
+// again costs nothing unless it adds a guild, a channel or a token. Strings that are not
 // stored IDs are ignored.
 func (s *Store) Bind(message Message, uuids ...string) {
 	if message.ID == 0 || s.closed.Load() {
 		return
 	}
-	if !isSQLText(message.Token) {
-		message.Token = ""
-	}
 	b := s.binder
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	var news []string
 	for _, id := range uuids {
-		if !isUUID(id) {
+		if e, ok := s.cache.peek(id); ok && e.record.Deadline.IsZero() && e.shownOn == message.ID || !isUUID(id) {
 			continue
 		}
-		state := bindState{Message: message, needsToken: true}
-		if e, ok := s.cache.peek(id); ok && e.record.Deadline.IsZero() {
-			if e.shownOn == message.ID {
-				continue
-			}
-			state.needsToken = false
+		if _, known := b.knows(message, id); !known {
+			news = append(news, strings.Clone(id)) // it may be a slice of a whole interaction
 		}
-		b.add(binding{id, message.ID}, state)
+	}
+	if len(news) > 0 {
+		b.queue(report{Message: message.storable(), uuids: news, outcome: Posted})
 	}
 }
 
-func (b *binder) add(key binding, state bindState) {
-	if known, ok := b.written.get(key); ok && state.over(known) == known {
-		return
-	}
-	if b.pending == nil {
-		b.pending = &bindings{states: map[binding]bindState{}}
-		b.unwritten[b.pending] = struct{}{}
-		b.timer = time.AfterFunc(linger, b.flush)
-	}
-	earlier, ok := b.pending.states[key]
-	if !ok {
-		earlier = state
-	}
-	state = state.over(earlier)
-	// Both strings may be slices of a whole response.
-	key.uuid, state.Token = strings.Clone(key.uuid), strings.Clone(state.Token)
-	b.pending.states[key] = state
-	if len(b.pending.states) >= bindBatch {
-		b.submit()
-	}
+// knows reports whether binding id to message would add nothing to what this process has written.
+func (b *binder) knows(message Message, id string) (traits, bool) {
+	was, ok := b.written.get(binding{id, message.ID})
+	return was.traits, ok && (message.GuildID == 0 || message.GuildID == was.guild) &&
+		(message.ChannelID == 0 || message.ChannelID == was.channel) && (message.Token == "" || !was.timed)
 }
 
-// over fills in what s does not know from an earlier state of the same binding.
-func (s bindState) over(earlier bindState) bindState {
-	s.GuildID = cmp.Or(s.GuildID, earlier.GuildID)
-	s.ChannelID = cmp.Or(s.ChannelID, earlier.ChannelID)
-	s.Token = cmp.Or(s.Token, earlier.Token)
-	if s.needsToken = s.needsToken && earlier.needsToken; !s.needsToken {
-		s.Token = ""
-	}
-	return s
-}
-
-// flush hands the pending bindings to the writer.
-func (b *binder) flush() {
+// finish queues the end of a send, unless it is an edit that leaves the same regular IDs, as each turn of a page does.
+// If another process has unbound those meanwhile, they only go by the sweep instead of with their message.
+func (b *binder) finish(r report) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.pending != nil {
-		b.submit()
+	if r.outcome == Edited {
+		var hash uint64
+		unchanged := r.hold == ""
+		for _, id := range r.uuids {
+			hash += maphash.String(b.seed, id)
+			was, known := b.knows(r.Message, id)
+			unchanged = unchanged && known && !was.permanent && !was.timed
+		}
+		if last, _ := b.shows.get(r.ID); unchanged && last == hash && len(r.uuids) > 0 {
+			return
+		}
+		b.shows.put(r.ID, hash)
+	} else if len(r.uuids) == 0 {
+		return
+	}
+	b.queue(r)
+}
+
+func (b *binder) queue(r report) {
+	if b.add(r); len(b.pending) >= bindBatch {
+		b.flushLocked()
 	}
 }
 
-func (b *binder) submit() {
-	batch := b.pending
-	b.pending = nil
-	b.timer.Stop()
-	var hasDeadline map[string]bool
+func (b *binder) write(reports []report) {
+	var stored map[string]traits
+	rows := len(reports)
+	for _, r := range reports {
+		rows += max(len(r.uuids)-1, 0)
+	}
 	err := b.writer.later(&write{
-		weight: len(batch.states) * rowWeight,
+		weight: rows * rowWeight,
 		run: func(ctx context.Context, tx querier) (err error) {
-			hasDeadline, err = batch.write(ctx, tx)
+			stored, err = writeReports(ctx, tx, reports, b.now().UnixMilli())
 			return err
 		},
 		finished: func(err error) {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			delete(b.unwritten, batch)
-			if err != nil {
-				return
-			}
-			for key, state := range batch.states {
-				b.written.put(key, state.over(bindState{needsToken: hasDeadline[key.uuid]}))
+			delete(b.unwritten, &reports[0])
+			for _, r := range reports {
+				if err == nil && r.binds() {
+					b.remember(r, stored)
+				}
 			}
 		},
 	})
 	if err != nil {
-		delete(b.unwritten, batch)
-		b.writer.log.Warn("Component IDs were not bound to their messages", "count", len(batch.states), "error", err)
+		b.writer.log.Warn("Component IDs were not bound to their messages", "count", rows, "error", err)
+		return
+	}
+	b.unwritten[&reports[0]] = reports
+}
+
+func (b *binder) remember(r report, stored map[string]traits) {
+	for _, id := range r.uuids {
+		key := binding{id, r.ID}
+		was, _ := b.written.get(key)
+		b.written.put(key, bound{max(r.GuildID, was.guild), max(r.ChannelID, was.channel), stored[id]})
 	}
 }
 
-// write stores the bindings whose IDs exist, and returns whether each of those has a deadline.
-func (batch *bindings) write(ctx context.Context, tx querier) (map[string]bool, error) {
-	ids := make([]string, 0, len(batch.states))
-	for key := range batch.states {
-		ids = append(ids, key.uuid)
-	}
-	hasDeadline := make(map[string]bool, len(ids))
-	var id string
-	var timed bool
-	err := eachRow(ctx, tx, "SELECT uuid, deadline IS NOT NULL FROM component_ids WHERE uuid IN "+textList(ids),
-		[]any{&id, &timed}, func() { hasDeadline[id] = timed })
-	if err != nil || len(hasDeadline) == 0 {
-		return nil, err
-	}
-
-	var rows tuples
-	for key, state := range batch.states {
-		if timed, exists := hasDeadline[key.uuid]; exists {
-			m := state.over(bindState{needsToken: timed})
-			rows.row().text(key.uuid).number(int64(m.ID)).number(int64(m.ChannelID)).number(int64(m.GuildID)).text(m.Token)
-		}
-	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO component_messages AS bound (uuid, message_id, channel_id, guild_id, token)
-		VALUES `+rows.String()+` ON CONFLICT (uuid, message_id) DO UPDATE SET
-			channel_id = coalesce(excluded.channel_id, bound.channel_id),
-			guild_id = coalesce(excluded.guild_id, bound.guild_id),
-			token = coalesce(excluded.token, bound.token)
-		WHERE excluded.channel_id <> coalesce(bound.channel_id, 0)
-			OR excluded.guild_id <> coalesce(bound.guild_id, 0)
-			OR excluded.token <> coalesce(bound.token, '')`)
-	return hasDeadline, err
-}
-
-// awaits reports whether a binding that has not been written yet is on a matching message.
+// awaits reports whether a report that has not been written yet is of a matching message.
 func (b *binder) awaits(matches func(Message) bool) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for batch := range b.unwritten {
-		for _, state := range batch.states {
-			if matches(state.Message) {
-				return true
-			}
+	found := func(r report) bool { return matches(r.Message) }
+	for _, batch := range b.unwritten {
+		if slices.ContainsFunc(batch, found) {
+			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(b.pending, found)
 }

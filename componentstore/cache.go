@@ -17,6 +17,8 @@ type entry struct {
 	stored atomic.Int64
 	// noted is the last use that was handed to the heater.
 	noted atomic.Int64
+	// sent is false only for an ID that this process has made and not yet sent.
+	sent atomic.Bool
 }
 
 type cache struct {

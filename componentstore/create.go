@@ -10,8 +10,8 @@ import (
 // Create stores id under a new UUID, and returns the UUID once it is durable.
 // Concurrent calls share a commit.
 func (s *Store) Create(ctx context.Context, id ComponentId, policy Policy) (string, error) {
-	if refused := validate(id, policy); refused != nil {
-		return "", refused.err()
+	if err := validate(id, policy); err != nil {
+		return "", err
 	}
 	job := s.newInsert(id, policy)
 	uuid := job.insert.record.UUID
@@ -25,31 +25,33 @@ func (s *Store) Create(ctx context.Context, id ComponentId, policy Policy) (stri
 // Queue returns a new UUID for id at once, and writes it shortly. Call [Store.Commit] before showing
 // the UUID to anyone: that waits for the write and reports any failure, a bad payload included.
 func (s *Store) Queue(id ComponentId, policy Policy) string {
-	if refused := validate(id, policy); refused != nil {
-		return refused.uuid()
+	if err := validate(id, policy); err != nil {
+		return s.Refuse(err)
 	}
 	job := s.newInsert(id, policy)
 	uuid := job.insert.record.UUID
-	err := s.writer.later(job)
-	if err == nil {
-		return uuid
+	if err := s.writer.later(job); err != nil {
+		s.cache.drop(uuid)
+		return s.Refuse(err)
 	}
-	s.cache.drop(uuid)
-	if errors.Is(err, ErrClosed) {
-		return refusal{cause: storeClosed}.uuid()
-	}
-	return refusal{cause: queueFull}.uuid()
+	return uuid
+}
+
+// Refuse stands in for [Store.Queue] where a payload could not be made. It returns a UUID that is never stored,
+// and that makes [Store.Commit] fail with cause.
+func (s *Store) Refuse(cause error) string {
+	uuid := newUUID()
+	s.writer.mu.Lock()
+	defer s.writer.mu.Unlock()
+	s.writer.failures.add(uuid, cause)
+	return uuid
 }
 
 // Commit writes the given queued IDs now, and returns once they are durable. If one could not be
-// stored it says why, however long ago that ID was queued. While the database is unavailable the IDs
-// stay queued, so a later Commit may succeed. Strings that Queue did not return are ignored.
+// stored it fails, however long ago that ID was queued, and says why unless thousands have failed since.
+// While the database is unavailable the IDs stay queued, so a later Commit may succeed.
+// Strings that Queue did not return are ignored.
 func (s *Store) Commit(ctx context.Context, uuids ...string) error {
-	for _, id := range uuids {
-		if refused, ok := parseRefusal(id); ok {
-			return refused.err()
-		}
-	}
 	if err := s.writer.commit(ctx, uuids); err != nil {
 		return failed("store a component ID", err)
 	}
@@ -75,5 +77,9 @@ func (s *Store) newInsert(id ComponentId, policy Policy) *write {
 		UUID: newUUID(), ComponentId: id, Policy: policy, LastUsed: fromMillis(s.config.Now().UnixMilli()),
 	}}
 	s.cache.add(e)
-	return &write{insert: e, weight: rowWeight + len(id.Payload) + 8*(len(policy.Users)+len(policy.Roles))}
+	job := &write{insert: e, weight: rowWeight + len(id.Payload) + 8*(len(policy.Users)+len(policy.Roles))}
+	if notify := s.onDeadline.Load(); notify != nil && !policy.Deadline.IsZero() {
+		job.finished = func(error) { (*notify)(e.record.Deadline) }
+	}
+	return job
 }

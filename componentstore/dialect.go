@@ -1,7 +1,7 @@
 package componentstore
 
 // A dialect holds the SQL that differs between the two databases. The expressions kind, idleSince
-// and deadline repeat those of the indexes in 0001_component_ids.sql, and must match them exactly.
+// and deadline repeat those of the indexes in the migrations, and must match them exactly.
 type dialect struct {
 	kind      string
 	idleSince string

@@ -25,6 +25,7 @@ func TestExpressionsMatchTheirIndexes(t *testing.T) {
 		}
 		for index, source := range map[string]string{
 			"component_ids_idle":       "component_ids WHERE lifespan = 'REGULAR' ORDER BY " + d.kind + ", " + d.idleSince,
+			"component_ids_unshown":    "component_ids WHERE unshown IS NOT NULL ORDER BY " + d.idleSince,
 			"component_ids_deadline":   "component_ids WHERE deadline IS NOT NULL ORDER BY " + d.deadline,
 			"component_messages_place": "component_messages ORDER BY " + guildOrZero + ", channel_id",
 		} {

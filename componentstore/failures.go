@@ -2,14 +2,14 @@ package componentstore
 
 import "errors"
 
-// failures remembers the queued IDs that the database rejected for good.
+// failures remembers the IDs that were handed out and will never be stored.
 type failures struct {
 	recent memo[string, error]
 	// Those that no longer fit all sort between these two, as UUIDv7s sort by age.
 	first, last string
 }
 
-var errForgotten = errors.New("the database rejected the ID when it was queued")
+var errForgotten = errors.New("the ID was rejected when it was queued")
 
 func (f *failures) add(id string, err error) {
 	for forgotten := range f.recent.put(id, err) {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -29,18 +28,19 @@ type heat struct {
 
 // The heater keeps each row's last_used within the slack of its last use.
 type heater struct {
-	writer *writer
-	slack  int64 // milliseconds
+	gatherer[heat] // its lock guards settled too
+	writer         *writer
+	slack          int64 // milliseconds
 
-	mu      sync.Mutex
-	pending []heat
-	timer   *time.Timer
 	// settled holds, for IDs that are not cached, a last_used that the row has reached, if it exists.
 	settled memo[string, int64]
 }
 
 func newHeater(w *writer, slack time.Duration) *heater {
-	return &heater{writer: w, slack: slack.Milliseconds()}
+	h := &heater{writer: w, slack: slack.Milliseconds()}
+	h.period = heatPeriod
+	h.submit = func(heats []heat) { _ = w.later(h.newWrite(heats)) } // these uses are within the slack, so they may be lost
+	return h
 }
 
 // Heat counts as a use of each ID, as [Store.Lookup] does, without reading their payloads. Call it
@@ -104,24 +104,9 @@ func (h *heater) touch(e *entry, now int64) bool {
 func (h *heater) note(use heat) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if len(h.pending) == 0 {
-		h.timer = time.AfterFunc(heatPeriod, h.flush)
-	}
 	if len(h.pending) < heatsPerPeriod {
-		h.pending = append(h.pending, use)
+		h.add(use)
 	}
-}
-
-// flush hands the noted uses to the writer.
-func (h *heater) flush() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if len(h.pending) == 0 {
-		return
-	}
-	h.timer.Stop()
-	_ = h.writer.later(h.newWrite(h.pending)) // these uses are within the slack, so they may be lost
-	h.pending = nil
 }
 
 func (h *heater) writeNow(ctx context.Context, heats []heat) error {

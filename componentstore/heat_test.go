@@ -81,11 +81,11 @@ func TestALateWriteNeverCoolsAnID(t *testing.T) {
 
 func TestACachedIDWhoseRowIsGoneIsNotFound(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
-		s := w.open()
+		s, other := w.open(), w.open()
 		swept := w.create(s, regular)
 		w.skip(21 * day)
 		deleted := w.create(s, regular)
-		w.removes(1)(w.open().Sweep(t.Context()))
+		w.removes(1)(other.Sweep(t.Context()))
 		w.gone(s, swept)
 
 		w.exec("DELETE FROM component_ids")
@@ -100,7 +100,9 @@ func TestTimesWrittenByHandAreUnderstood(t *testing.T) {
 		if w.db.Dialect().Name().String() == "sqlite" {
 			layouts = append(layouts, "2006-01-02 15:04:05.999999999 -0700 MST")
 		}
+		w.skip(-2 * idleLimit)
 		s := w.open()
+		w.skip(2 * idleLimit)
 		for _, layout := range layouts {
 			ids := w.createMany(s, 2, regular)
 			for i, age := range []time.Duration{idleLimit + time.Minute, idleLimit - time.Minute} {
@@ -121,8 +123,11 @@ func TestTheStoreSweepsAtStartAndThenPeriodically(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		removed := make(chan string, 2)
 		listen := func(r componentstore.Removal) { removed <- r.UUID }
-		old := w.create(w.open(), regular)
+		earlier := w.open()
+		old := w.create(earlier, regular)
+		w.removes(0)(earlier.Sweep(t.Context()))
 		w.skip(21 * day)
+		w.ok(earlier.Close(t.Context())) // it was up all that time, but swept no more
 		first := w.openWith(componentstore.Config{Now: w.now})
 		first.OnRemoval(listen)
 		if got := <-removed; got != old {
@@ -137,5 +142,56 @@ func TestTheStoreSweepsAtStartAndThenPeriodically(t *testing.T) {
 		if got := <-removed; got != newer {
 			t.Fatalf("swept %s, want %s", got, newer)
 		}
+	})
+}
+
+// serve runs a process for a while, and checks what it has evicted by then.
+func (w *world) serve(d time.Duration, evicts int) {
+	w.Helper()
+	s := w.open()
+	w.skip(d)
+	w.removes(evicts)(s.Sweep(w.Context()))
+	w.ok(s.Close(w.Context()))
+}
+
+func TestOnlyUptimeCountsAsIdleness(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		w.create(w.open(), regular)
+		w.serve(8*day, 0)
+		w.skip(100 * day) // stopped, or restored from a backup
+		w.serve(8*day, 0)
+		w.skip(365 * day) // a clock that is ahead
+		w.serve(time.Hour, 0)
+		w.skip(-365 * day)
+		w.serve(4*day-time.Minute, 0)
+		w.serve(2*time.Minute, 1)
+		w.serve(100*day, 0)
+		w.wantRows("component_uptime", 1)
+	})
+}
+
+func TestAClockThatWasBehindLosesNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		w.serve(30*day, 0)
+		w.skip(-365 * day)
+		w.create(w.open(), regular)
+		w.serve(time.Hour, 0)
+		w.skip(365 * day)
+		w.serve(19*day, 0)
+		w.serve(day, 1)
+	})
+}
+
+func TestReplicasCountUptimeOnce(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		a, b := w.open(), w.open()
+		w.create(a, regular)
+		for range 19 {
+			w.skip(day)
+			w.removes(0)(a.Sweep(t.Context()))
+			w.removes(0)(b.Sweep(t.Context()))
+		}
+		w.skip(2 * day)
+		w.removes(1)(b.Sweep(t.Context()))
 	})
 }

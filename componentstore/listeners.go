@@ -5,8 +5,12 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/internal/wait"
@@ -35,19 +39,20 @@ type Removal struct {
 
 const (
 	listenerBatch = 100
-	// listenerPoll is how soon a listener learns of a removal by another process.
-	listenerPoll = time.Second
+	// listenerPoll is how soon a listener learns of a removal by a process that does not have it, such as a tool.
+	listenerPoll = 5 * time.Second
 	// listenerGrace is how long Close waits for listeners to catch up, and then for them to stop.
 	listenerGrace = time.Second
 )
 
-// OnRemoval calls listener for each removed ID, in order, on a goroutine of its own. Removals wait
+// OnRemovalAs calls listener for each removed ID, in order, on a goroutine of its own. Removals wait
 // in the database, so a slow listener holds up nothing and misses nothing. A panic is logged.
 //
-// Processes that share a database share the work: the first listener that each registers is taken
-// to be the same one, as is the second, and so on, and each removal reaches it in one process only.
-// If that process crashes, up to 100 removals that it had taken on are not reported.
-func (s *Store) OnRemoval(listener func(Removal)) {
+// The name keeps the listener's place across restarts and releases; begin it with your plugin's. Processes that share
+// a database share the work: each removal reaches a name in one process only. If that process crashes, up to 100
+// removals that it had taken on are not reported. A name that is new goes on from where the listener that was last
+// registered in its position had come, so renaming one repeats nothing.
+func (s *Store) OnRemovalAs(name string, listener func(Removal)) {
 	ls := s.listeners
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
@@ -55,11 +60,20 @@ func (s *Store) OnRemoval(listener func(Removal)) {
 		return
 	}
 	l := &follower{
-		listeners: ls, position: len(ls.all), call: listener,
+		listeners: ls, name: strings.ToValidUTF8(name, "?"), ordinal: len(ls.all), call: listener,
 		nudged: make(chan struct{}, 1), asked: make(chan chan error), stopped: make(chan struct{}),
 	}
+	for slices.ContainsFunc(ls.all, func(other *follower) bool { return other.name == l.name }) {
+		l.name += "+" // twins are told apart by their order
+	}
 	ls.all = append(ls.all, l)
+	_ = ls.writer.later(l.register()) // so that listeners register in order; the follower makes up for a failure
 	go l.loop()
+}
+
+// OnRemoval is [Store.OnRemovalAs] under the name of the listener's function.
+func (s *Store) OnRemoval(listener func(Removal)) {
+	s.OnRemovalAs(runtime.FuncForPC(reflect.ValueOf(listener).Pointer()).Name(), listener)
 }
 
 type listeners struct {
@@ -136,8 +150,10 @@ func (ls *listeners) close(ctx context.Context) {
 // cursor past it, which only one process can do.
 type follower struct {
 	*listeners
-	position int
-	call     func(Removal)
+	name       string
+	ordinal    int
+	registered atomic.Bool
+	call       func(Removal)
 
 	nudged  chan struct{}
 	asked   chan chan error
@@ -154,17 +170,26 @@ type removalRange struct {
 	token    string
 }
 
+// register gives the listener a place in the log, if it has none, and notes its position for a successor.
+// Names such as #0 are of places that were kept by position alone.
+func (l *follower) register() *write {
+	job := statement(fmt.Sprintf(`INSERT INTO component_listeners (name, ordinal, seq)
+			VALUES (%[1]s, %[2]d, coalesce((SELECT max(seq) FROM component_listeners WHERE ordinal = %[2]d), 0))
+			ON CONFLICT (name) DO UPDATE SET ordinal = %[2]d;
+		DELETE FROM component_listeners WHERE name = '#%[2]d' AND name <> %[1]s`, quote(l.name), l.ordinal))
+	job.finished = func(err error) { l.registered.Store(err == nil) }
+	return job
+}
+
 func (l *follower) loop() {
 	defer close(l.stopped)
 	ticker := time.NewTicker(listenerPoll)
 	defer ticker.Stop()
-	answer, failing := make(chan error, 1), false
+	var answer chan error
+	var outage wait.Outage
 	for {
 		err := l.deliverAll()
-		if err != nil && !failing && l.ctx.Err() == nil {
-			l.log.Warn("Removed component IDs cannot be read; retrying", "error", err)
-		}
-		failing = err != nil
+		outage.Note(l.ctx, l.log, "Removed component IDs cannot be read; retrying", err)
 		if answer != nil {
 			answer <- err
 			answer = nil
@@ -180,6 +205,11 @@ func (l *follower) loop() {
 }
 
 func (l *follower) deliverAll() error {
+	if !l.registered.Load() {
+		if err := l.writer.do(l.ctx, l.register()); err != nil {
+			return err
+		}
+	}
 	for l.ctx.Err() == nil {
 		if l.taking == nil {
 			batch, err := l.next()
@@ -209,7 +239,7 @@ func (l *follower) next() (*removalRange, error) {
 		id      string
 		removal Removal
 	)
-	cursor := fmt.Sprintf("coalesce((SELECT seq FROM component_listeners WHERE listener = %d), 0)", l.position)
+	cursor := fmt.Sprintf("coalesce((SELECT seq FROM component_listeners WHERE name = %s), 0)", quote(l.name))
 	query := fmt.Sprintf(`SELECT %[1]s, seq, uuid, component_id, reason FROM component_removals
 		WHERE seq > %[1]s ORDER BY seq LIMIT %[2]d`, cursor, listenerBatch)
 	err := eachRow(l.ctx, l.reader, query, []any{&batch.after, &seq, &removal.UUID, &id, &removal.Reason}, func() {
@@ -224,9 +254,9 @@ func (l *follower) moveCursor(from, to int64, token string) (bool, error) {
 	var moved int64
 	// Closing must not leave the outcome unknown.
 	err := l.writer.do(context.WithoutCancel(l.ctx), &write{run: func(ctx context.Context, tx querier) (err error) {
-		moved, err = exec(ctx, tx, fmt.Sprintf(`INSERT INTO component_listeners AS known (listener, seq, claim)
-			VALUES (%[1]d, %[3]d, %[4]s) ON CONFLICT (listener) DO UPDATE SET seq = %[3]d, claim = %[4]s
-			WHERE known.seq = %[2]d OR known.claim = %[4]s`, l.position, from, to, quote(token)))
+		moved, err = exec(ctx, tx, fmt.Sprintf(`INSERT INTO component_listeners AS known (name, ordinal, seq, claim)
+			VALUES (%[1]s, %[5]d, %[3]d, %[4]s) ON CONFLICT (name) DO UPDATE SET seq = %[3]d, claim = %[4]s
+			WHERE known.seq = %[2]d OR known.claim = %[4]s`, quote(l.name), from, to, quote(token), l.ordinal))
 		return err
 	}})
 	return err == nil && moved > 0, err
@@ -242,15 +272,8 @@ func (l *follower) deliver(batch *removalRange, end int64) {
 			}
 			mayGiveBack = false
 		}
-		l.callSafely(removal)
-	}
-}
-
-func (l *follower) callSafely(removal Removal) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			l.log.Error("A removal listener panicked", "uuid", removal.UUID, "panic", cause, "stack", string(debug.Stack()))
+		if err := wait.Contain(func() error { l.call(removal); return nil }); err != nil {
+			l.log.Error("A removal listener panicked", "listener", l.name, "uuid", removal.UUID, "error", err)
 		}
-	}()
-	l.call(removal)
+	}
 }

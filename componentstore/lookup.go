@@ -2,6 +2,7 @@ package componentstore
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -23,6 +24,7 @@ func (s *Store) Lookup(ctx context.Context, uuid string) (Record, error) {
 			return Record{}, row.err
 		}
 		e = &entry{record: row.record, shownOn: row.shownOn}
+		e.sent.Store(true)
 		e.stored.Store(row.record.LastUsed.UnixMilli())
 		s.cache.addLoaded(e, version)
 	}
@@ -73,7 +75,9 @@ func (s *Store) load(ctx context.Context, id string) loaded {
 	if !isUUID(id) {
 		return loaded{err: ErrNotFound}
 	}
-	if err := s.writer.commit(ctx, []string{id}); err != nil {
+	if err := s.writer.commit(ctx, []string{id}); errors.Is(err, ErrInvalid) {
+		return loaded{err: ErrNotFound}
+	} else if err != nil {
 		return loaded{err: failed("store a component ID", err)}
 	}
 	return s.loader.get(ctx, id)

@@ -3,6 +3,8 @@ package componentstore
 import (
 	"fmt"
 	"log/slog"
+	"strings"
+	"time"
 )
 
 // Message is a Discord message that shows stored IDs. Printing or logging it leaves out the token.
@@ -12,6 +14,18 @@ type Message struct {
 	// Token is the interaction token, without which a private message cannot be edited.
 	// It is stored only for IDs that have a deadline.
 	Token string `json:"-"`
+	// TokenExpires, if known, keeps an older token from replacing a newer one.
+	TokenExpires time.Time
+	// Private says that only a token reaches the message. It too is stored only for IDs that have a deadline.
+	Private bool
+}
+
+func (m Message) storable() Message {
+	if !isSQLText(m.Token) {
+		m.Token = ""
+	}
+	m.Token = strings.Clone(m.Token) // it may be a slice of a whole interaction
+	return m
 }
 
 // String returns "guild/channel/message", as in a message link.

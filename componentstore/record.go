@@ -20,7 +20,7 @@ type Lifespan string
 const (
 	// Regular IDs are evicted once nobody has used them for the idle limit.
 	Regular Lifespan = "REGULAR"
-	// Permanent IDs stay until they are revoked.
+	// Permanent IDs stay until they are revoked, or until no message shows them any more.
 	Permanent Lifespan = "PERMANENT"
 )
 

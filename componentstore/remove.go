@@ -60,6 +60,7 @@ func deleteIDs(ctx context.Context, tx querier, ids []string, reason Reason, now
 		INSERT INTO component_removals (seq, uuid, component_id, reason, removed_at)
 			SELECT %[2]d + row_number() OVER (), uuid, component_id, %[3]s, %[4]s FROM component_ids WHERE uuid IN %[1]s;
 		DELETE FROM component_messages WHERE uuid IN %[1]s;
+		DELETE FROM component_sends WHERE uuid IN %[1]s;
 		DELETE FROM component_ids WHERE uuid IN %[1]s`,
 		textList(ids), last[0], quote(string(reason)), timestamp(now)))
 	return err

@@ -56,6 +56,51 @@ func (s *Store) RevokeChannel(ctx context.Context, guildID, channelID uint64) (i
 	return s.revokeShown(ctx, condition, func(m Message) bool { return m.ChannelID == channelID })
 }
 
+// Place is where a channel stands.
+type Place struct {
+	// GuildID is 0 for a direct message, and ParentID for any channel but a thread.
+	GuildID, ParentID uint64
+	// Gone says that Discord does not know the channel.
+	Gone bool
+}
+
+// RevokeThreads is [Store.RevokeChannel] for the threads of a deleted channel, of which Discord tells nothing.
+// It calls locate for each channel that shows a permanent ID and could be one of them, and remembers the answer.
+func (s *Store) RevokeThreads(ctx context.Context, guildID, parentID uint64, locate func(channelID uint64) (Place, error)) error {
+	if err := s.flushWrites(ctx); err != nil {
+		return failed("revoke component IDs", err)
+	}
+	type candidate struct {
+		channel int64
+		located bool
+	}
+	var candidates []candidate
+	var c candidate
+	// A thread is younger than its parent, and so has a larger ID.
+	err := eachRow(ctx, s.reader, fmt.Sprintf(`SELECT channel_id, max(parent_id) IS NOT NULL
+		FROM component_ids ids CROSS JOIN component_messages shown
+		WHERE lifespan = %s AND shown.uuid = ids.uuid AND %s IN (0, %d) AND channel_id > %d
+		GROUP BY channel_id HAVING coalesce(max(parent_id), %[4]d) = %[4]d`,
+		quote(string(Permanent)), guildOrZero, int64(guildID), int64(parentID)),
+		[]any{&c.channel, &c.located}, func() { candidates = append(candidates, c) })
+	for _, c := range candidates {
+		place := Place{ParentID: parentID}
+		if err == nil && !c.located {
+			place, err = locate(uint64(c.channel))
+		}
+		switch {
+		case err != nil:
+		case place.Gone || place.ParentID == parentID:
+			_, err = s.RevokeChannel(ctx, guildID, uint64(c.channel))
+		default:
+			err = s.writer.do(ctx, statement(fmt.Sprintf(
+				"UPDATE component_messages SET parent_id = %d, guild_id = coalesce(guild_id, nullif(%d, 0)) WHERE %s IN (0, %d) AND channel_id = %d",
+				int64(place.ParentID), int64(place.GuildID), guildOrZero, int64(guildID), c.channel)))
+		}
+	}
+	return failed("revoke the component IDs of threads", err)
+}
+
 // RevokeGuild is [Store.RevokeMessages] for every message that was bound with this guild.
 func (s *Store) RevokeGuild(ctx context.Context, guildID uint64) (int, error) {
 	if guildID == 0 { // it stands for unknown
@@ -91,8 +136,7 @@ func unbind(matching string) selector {
 		if err != nil || len(unbound) == 0 {
 			return nil, false, err
 		}
-		ids, _, err := where("uuid IN "+textList(unbound)+
-			" AND NOT EXISTS (SELECT 1 FROM component_messages shown WHERE shown.uuid = component_ids.uuid)")(ctx, tx)
+		ids, _, err := where("uuid IN "+textList(unbound)+" AND "+nowhereShown)(ctx, tx)
 		return ids, len(unbound) == removalBatch, err
 	}
 }

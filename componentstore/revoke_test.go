@@ -3,13 +3,18 @@ package componentstore_test
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/internal/dbtest"
+	"github.com/buttonwood-go/buttonwood/migrations"
 )
 
 func TestOnceRevokeReturnsNoProcessServesTheID(t *testing.T) {
@@ -204,5 +209,54 @@ func TestRemovalsWaitForTheNextProcess(t *testing.T) {
 		second.OnRemoval(h.listen)
 		w.ok(second.Flush(t.Context()))
 		h.wantOnce(t, ids)
+	})
+}
+
+func TestAListenerKeepsItsPlaceWhenOthersComeAndGo(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		var audit heard
+		var ids []string
+		for _, names := range [][]string{{"audit"}, {"new", "audit"}, {"newer", "new", "audit"}, {"audit"}, {"renamed audit"}} {
+			s := w.open()
+			for _, name := range names {
+				if strings.HasSuffix(name, "audit") {
+					s.OnRemovalAs(name, audit.listen)
+				} else {
+					s.OnRemovalAs(name, func(componentstore.Removal) {})
+				}
+			}
+			ids = append(ids, w.create(s, regular))
+			w.removes(1)(s.Revoke(t.Context(), ids[len(ids)-1]))
+			w.ok(s.Flush(t.Context()))
+			w.ok(s.Close(t.Context()))
+			audit.wantOnce(t, ids)
+		}
+	})
+}
+
+func TestPlacesKeptByPositionAreMigrated(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, url string) {
+		w := &world{TB: t, url: url, db: dbtest.Open(t, url)}
+		released := fstest.MapFS{}
+		w.ok(fs.WalkDir(migrations.Core.FS, ".", func(name string, file fs.DirEntry, err error) error {
+			if err == nil && !file.IsDir() && file.Name() < "0005" {
+				released[name] = new(fstest.MapFile)
+				released[name].Data, err = fs.ReadFile(migrations.Core.FS, name)
+			}
+			return err
+		}))
+		w.ok(migrations.Apply(t.Context(), w.db, migrations.Set{Name: migrations.Core.Name, FS: released}))
+		w.exec("INSERT INTO component_removals VALUES (1, 'a', 'k:', 'revoked', ?0), (2, 'b', 'k:', 'revoked', ?0)", epoch)
+		w.exec("INSERT INTO component_listeners (listener, seq) VALUES (0, 2), (1, 1)")
+
+		var first, second heard
+		s := w.open()
+		s.OnRemoval(first.listen)
+		s.OnRemovalAs("second", second.listen)
+		w.ok(s.Flush(t.Context()))
+		first.wantOnce(t, nil)
+		second.wantOnce(t, []string{"b"})
+		w.wantRows("component_listeners", 2)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/uptrace/bun"
 
@@ -23,6 +24,7 @@ type Store struct {
 	closeDB func() error
 
 	earliestDeadline *sql.Stmt
+	onDeadline       atomic.Pointer[func(time.Time)]
 	// injectedClock says that config.Now cannot also time the cache's lease.
 	injectedClock bool
 
@@ -34,6 +36,8 @@ type Store struct {
 	listeners *listeners
 
 	sweeping     chan struct{} // holds a value while a sweep runs
+	mark         mark          // for the holder of sweeping
+	swept        atomic.Bool
 	stopSweeping context.CancelFunc
 	sweeper      sync.WaitGroup
 
@@ -94,7 +98,7 @@ func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
 	}
 	s.writer = newWriter(db.DB, s.dialect, s.cache, config.Logger)
 	s.heater = newHeater(s.writer, config.slack())
-	s.binder = newBinder(s.writer)
+	s.binder = newBinder(s.writer, config.Now)
 	s.listeners = newListeners(s.reader, s.writer, config.Logger)
 	s.startSweeping()
 	return s, nil
@@ -124,6 +128,9 @@ func (s *Store) Close(ctx context.Context) error {
 		s.listeners.close(ctx)
 		s.closed.Store(true)
 		flushErr := s.flushWrites(ctx)
+		if flushErr == nil {
+			s.noteLastUptime(ctx)
+		}
 		s.writer.stop()
 		s.cache.close()
 

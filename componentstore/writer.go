@@ -15,8 +15,6 @@ import (
 const (
 	// linger is how long a write that nobody waits for stays queued, for others to join its commit.
 	linger = 50 * time.Millisecond
-	// retryDelay is the pause after a failed commit. A caller who waits cuts it short.
-	retryDelay = 500 * time.Millisecond
 
 	// Writes are weighed in bytes, with a flat charge for the bookkeeping of each row.
 	rowWeight      = 512
@@ -42,6 +40,14 @@ type write struct {
 	// Guarded by the writer's lock.
 	waiters   []chan<- error
 	abandoned bool
+}
+
+// statement is a write of SQL that returns nothing.
+func statement(query string) *write {
+	return &write{run: func(ctx context.Context, tx querier) error {
+		_, err := tx.ExecContext(ctx, query)
+		return err
+	}}
 }
 
 // tell answers those who wait. Each waiter's channel has room for all its answers.
@@ -211,7 +217,8 @@ func (w *writer) stop() {
 func (w *writer) loop(ctx context.Context) {
 	defer close(w.stopped)
 	defer w.timer.Stop()
-	failing := false
+	var outage wait.Outage
+	retry := wait.Backoff{First: 100 * time.Millisecond, Longest: time.Second} // a caller who waits cuts it short
 	for {
 		select {
 		case <-w.wake:
@@ -229,14 +236,12 @@ func (w *writer) loop(ctx context.Context) {
 			continue
 		}
 		err := w.commitBatch(ctx, batch)
-		if err != nil && ctx.Err() == nil {
-			w.postpone(err)
-			if !failing {
-				w.log.Warn("Component IDs cannot be written; retrying", "error", err)
+		outage.Note(ctx, w.log, "Component IDs cannot be written; retrying", err)
+		if err != nil {
+			if ctx.Err() == nil {
+				w.postpone(err, retry.Next())
 			}
-		}
-		failing = err != nil
-		if !failing && w.urgent() {
+		} else if retry.Reset(); w.urgent() {
 			wait.Wake(w.wake)
 		}
 	}
@@ -310,7 +315,7 @@ func (w *writer) release(job *write, err error) {
 }
 
 // postpone tells everyone who waits that the database is away, and keeps the background writes.
-func (w *writer) postpone(err error) {
+func (w *writer) postpone(err error, pause time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.queue = slices.DeleteFunc(w.queue, func(job *write) bool {
@@ -321,5 +326,5 @@ func (w *writer) postpone(err error) {
 		}
 		return !job.background
 	})
-	w.setTimer(retryDelay)
+	w.setTimer(pause)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
@@ -55,10 +54,7 @@ func assemble(services wiring.Services, plugins []Plugin) (wiring.Parts, error) 
 	s.handling, a.stopHandling = context.WithCancel(context.Background())
 	a.listeners = &listeners{handling: s.handling, state: guilds.New(services.Client.Rest()), switches: s.switches, report: s.report, activity: s.activity}
 	a.listeners.bot.Store(uint64(services.Client.ApplicationID()))
-	a.housekeeping = &housekeeping{
-		services: services,
-		disabler: &expiry.Disabler{Store: services.Store, Client: services.Client, Cluster: services.Cluster, Log: services.Log},
-	}
+	a.housekeeping = newHousekeeping(services, a.background)
 	return wiring.Parts{Plugins: a.pluginOptions(), Intake: intake{s, a.listeners}, Commands: files, Work: a, Speaker: &a.speaker, Permissions: a.invitePermissions}, nil
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
-	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
 // Payload is what a component remembers. It is stored as JSON, of at most 64 KiB.
@@ -54,11 +53,11 @@ func (g ComponentIdGenerator) Generate(payload Payload) string {
 	kind, table := payload.Kind(), g.system.table.Load()
 	switch {
 	case table == nil: // such an ID would work until its first message went, and then be shown dead
-		return wiring.Unsendable(errors.New("it was made in Setup; call Generate for each message instead"))
+		return g.refuse(errors.New("it was made in Setup; call Generate for each message instead"))
 	case table.components[kind] == nil:
-		return wiring.Unsendable(fmt.Errorf("no route handles the kind %q", kind))
+		return g.refuse(fmt.Errorf("no route handles the kind %q", kind))
 	case table.components[kind].kind == modalRoute:
-		return wiring.Unsendable(fmt.Errorf("%q is a modal; have a Button call OpenModal", kind))
+		return g.refuse(fmt.Errorf("%q is a modal; have a Button call OpenModal", kind))
 	}
 	return g.generate(kind, payload)
 }
@@ -66,7 +65,7 @@ func (g ComponentIdGenerator) Generate(payload Payload) string {
 func (g ComponentIdGenerator) generate(kind string, state any) string {
 	encoded, err := codec.MarshalStored(state)
 	if err != nil {
-		return wiring.Unsendable(fmt.Errorf("%s: %w", kind, err))
+		return g.refuse(fmt.Errorf("%s: %w", kind, err))
 	}
 	policy := g.policy
 	if g.lifespan.limited {
@@ -74,6 +73,11 @@ func (g ComponentIdGenerator) generate(kind string, state any) string {
 	}
 	id := componentstore.ComponentId{Kind: kind, Payload: string(encoded)}
 	return g.system.services.Store.Queue(id, policy)
+}
+
+// refuse returns an ID that fails any send that contains it, with the cause.
+func (g ComponentIdGenerator) refuse(cause error) string {
+	return g.system.services.Store.Refuse(fmt.Errorf("generate custom ID: %w", cause))
 }
 
 // Revoke ends the custom IDs. Their components stay on show, and answer that they have expired.

@@ -3,7 +3,10 @@ package framework
 import (
 	"context"
 
+	"github.com/disgoorg/disgo/discord"
+
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 )
 
@@ -28,7 +31,25 @@ func (p ComponentIdParser) parse(ctx context.Context, in *wire.Interaction) (com
 	}
 	if onMessage {
 		// This mends the tie to the message if a crash came between sending it and noting its ID.
-		p.store.Bind(componentstore.Message{GuildID: uint64(in.GuildID), ChannelID: uint64(in.ChannelID), ID: uint64(in.Message.ID)}, in.Data.CustomID)
+		p.store.Bind(hostOf(in), in.Data.CustomID)
 	}
 	return record, p.store.Heat(ctx, others...)
+}
+
+// lendToken lets the deadlines on a clicked message use the click's token, which outlasts that of the message.
+func (p ComponentIdParser) lendToken(in *wire.Interaction) {
+	var customIDs []string
+	for component := range wire.Interactive(in.Message.Components) {
+		customIDs = append(customIDs, component.CustomID)
+	}
+	host := hostOf(in)
+	host.Token, host.TokenExpires = in.Token, in.ID.Time().Add(restclient.TokenLife)
+	p.store.Bind(host, customIDs...)
+}
+
+func hostOf(in *wire.Interaction) componentstore.Message {
+	return componentstore.Message{
+		GuildID: uint64(in.GuildID), ChannelID: uint64(in.ChannelID), ID: uint64(in.Message.ID),
+		Private: in.Message.Flags.Has(discord.MessageFlagEphemeral),
+	}
 }

@@ -2,6 +2,7 @@ package framework
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"time"
@@ -17,11 +18,14 @@ type cooldownWindow struct {
 	Period time.Duration
 }
 
+// windowOver also ends a window that reaches far beyond a new one, as those do that a clock once ahead has left.
+const windowOver = `(c.resets_at <= ?2 OR c.resets_at > ?1 + 3600000)`
+
 const chargeQuery = `INSERT INTO command_cooldowns AS c (name, uses, resets_at) VALUES (?0, 1, ?1)
 ON CONFLICT (name) DO UPDATE SET
-	uses = CASE WHEN c.resets_at <= ?2 THEN 1 ELSE c.uses + 1 END,
-	resets_at = CASE WHEN c.resets_at <= ?2 THEN ?1 ELSE c.resets_at END
-WHERE c.resets_at <= ?2 OR c.uses < ?3`
+	uses = CASE WHEN ` + windowOver + ` THEN 1 ELSE c.uses + 1 END,
+	resets_at = CASE WHEN ` + windowOver + ` THEN ?1 ELSE c.resets_at END
+WHERE ` + windowOver + ` OR c.uses < ?3`
 
 var errExhausted = errors.New("exhausted")
 
@@ -77,17 +81,24 @@ func refundWindows(ctx context.Context, db *bun.DB, chargedAt time.Time, windows
 	return nil
 }
 
-// pruneWindows deletes the windows that have ended, in batches that keep other writers moving.
+// pruneWindows deletes the windows that have ended. It walks the table once, in steps that keep other writers moving.
 func pruneWindows(ctx context.Context, db *bun.DB, now time.Time) error {
-	const batch = 500
-	for {
-		result, err := db.ExecContext(ctx, `DELETE FROM command_cooldowns WHERE resets_at <= ?0 AND name IN
-			(SELECT name FROM command_cooldowns WHERE resets_at <= ?0 LIMIT ?1)`, now.UnixMilli(), batch)
+	const step = 1000
+	for after := ""; ; {
+		var last sql.NullString
+		var ended int
+		err := db.QueryRowContext(ctx, `SELECT max(name), count(CASE WHEN resets_at <= ? THEN 1 END) FROM
+			(SELECT name, resets_at FROM command_cooldowns WHERE name > ? ORDER BY name LIMIT ?) AS step`,
+			now.UnixMilli(), after, step).Scan(&last, &ended)
+		if err == nil && ended > 0 {
+			_, err = db.ExecContext(ctx, `DELETE FROM command_cooldowns WHERE name > ? AND name <= ? AND resets_at <= ?`,
+				after, last.String, now.UnixMilli())
+		}
 		if err != nil {
 			return fmt.Errorf("prune cooldowns: %w", err)
 		}
-		if deleted, err := result.RowsAffected(); err != nil || deleted < batch {
-			return err
+		if after = last.String; !last.Valid {
+			return nil
 		}
 	}
 }

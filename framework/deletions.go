@@ -2,11 +2,15 @@ package framework
 
 import (
 	"context"
+	"slices"
 
+	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/gateway"
+	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
 // deletionIntents tell us when a message that shows IDs is gone. None of them is privileged.
@@ -18,11 +22,13 @@ var corePlugin = &Plugin{Name: "framework", Essential: true, Intents: deletionIn
 // deletionListeners revoke the IDs of what is deleted in Discord. GUILD_DELETE is not among them: it mostly
 // means that the bot was removed, and its messages are still there if it is invited back.
 // They read plain JSON, since disgo cannot decode a channel of a type that it does not know.
-func deletionListeners(store *componentstore.Store) []Route {
+func (h *housekeeping) deletionListeners() []Route {
+	store := h.services.Store
 	type deletion struct {
-		ID      snowflake.ID   `json:"id"`
-		IDs     []snowflake.ID `json:"ids"`
-		GuildID snowflake.ID   `json:"guild_id"`
+		ID      snowflake.ID        `json:"id"`
+		IDs     []snowflake.ID      `json:"ids"`
+		GuildID snowflake.ID        `json:"guild_id"`
+		Type    discord.ChannelType `json:"type"`
 	}
 	on := func(event gateway.EventType, revoke func(context.Context, deletion) (int, error)) Route {
 		return OnEvent(event, func(ctx context.Context, d deletion) error {
@@ -38,7 +44,36 @@ func deletionListeners(store *componentstore.Store) []Route {
 		on(gateway.EventTypeMessageDeleteBulk, func(ctx context.Context, d deletion) (int, error) {
 			return store.RevokeMessages(ctx, numbers(d.IDs)...)
 		}),
-		on(gateway.EventTypeChannelDelete, channel),
+		on(gateway.EventTypeChannelDelete, func(ctx context.Context, d deletion) (int, error) {
+			if d.GuildID != 0 && !slices.Contains(threadless, d.Type) {
+				h.threads.Wake(deletedChannel{uint64(d.GuildID), uint64(d.ID)})
+			}
+			return channel(ctx, d)
+		}),
 		on(gateway.EventTypeThreadDelete, channel),
 	}
+}
+
+var threadless = []discord.ChannelType{discord.ChannelTypeGuildVoice, discord.ChannelTypeGuildStageVoice, discord.ChannelTypeGuildCategory}
+
+type deletedChannel struct{ guild, id uint64 }
+
+// revokeThreads asks Discord which channels went with their parent, since no event tells.
+func (h *housekeeping) revokeThreads(ctx context.Context, parent deletedChannel) error {
+	return h.services.Store.RevokeThreads(ctx, parent.guild, parent.id, func(id uint64) (place componentstore.Place, err error) {
+		var channel struct {
+			GuildID  snowflake.ID `json:"guild_id"`
+			ParentID snowflake.ID `json:"parent_id"`
+			Thread   *struct{}    `json:"thread_metadata"`
+		}
+		err = h.services.Client.Do(rest.GetChannel.Compile(nil, id), nil, &channel, rest.WithCtx(Bulk(ctx)))
+		if err != nil && (restclient.StatusOf(err) == 0 || restclient.Transient(err)) {
+			return place, err
+		}
+		place.GuildID, place.Gone = uint64(channel.GuildID), rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownChannel)
+		if channel.Thread != nil {
+			place.ParentID = uint64(channel.ParentID)
+		}
+		return place, nil
+	})
 }

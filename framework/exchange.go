@@ -262,6 +262,9 @@ func (x *exchange) answerWith(ctx context.Context, message string) error {
 func (x *exchange) close(trace wiring.Trace) {
 	defer x.system.activity.End()
 	x.state.Close()
+	if x.record.UUID != "" && x.state.HostNeedsToken() && x.state.ReachesHost() {
+		x.system.parser.lendToken(x.in)
+	}
 	trace.InteractionID, trace.Route, trace.AutoDeferred = x.in.ID, x.route.name, x.autoDeferred.Load()
 	trace.CustomID, trace.CacheHit = x.in.Data.CustomID, x.record.Cached
 	if at := x.state.Acknowledged(); !at.IsZero() {

@@ -4,14 +4,20 @@ import (
 	"context"
 	"time"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
 // housekeeping is the framework's own background work.
 type housekeeping struct {
 	services wiring.Services
-	disabler *expiry.Disabler
+	// threads has the deleted channels whose threads are yet to be forgotten.
+	threads *Worker[deletedChannel]
+}
+
+func newHousekeeping(services wiring.Services, background *Background) *housekeeping {
+	h := &housekeeping{services: services}
+	h.threads = NewWorker(background, Work[deletedChannel]{Name: "threads of deleted channels", AtOnce: 1, Run: h.revokeThreads})
+	return h
 }
 
 func (h *housekeeping) start(background *Background, routes *table) {
@@ -19,11 +25,7 @@ func (h *housekeeping) start(background *Background, routes *table) {
 	NewWorker(background, Work[struct{}]{Name: "cooldowns", Every: time.Hour, Run: func(ctx context.Context, _ struct{}) error {
 		return pruneWindows(ctx, h.services.DB, h.services.Now())
 	}})
-	NewWorker(background, Work[struct{}]{
-		Name: "housekeeping", LeaderOnly: true, Every: time.Second, FirstRest: time.Second, LongestRest: time.Second,
-		Run: func(ctx context.Context, _ struct{}) error { return h.disabler.Run(ctx) },
-	})
-	background.OnSettle(h.disabler.Run)
+	disableAtDeadlines(h.services, background)
 }
 
 // reportOrphans names the stored kinds that no route takes. They are kept: their plugin may come back.

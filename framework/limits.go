@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
-
-	"github.com/buttonwood-go/buttonwood/framework/internal/expiry"
 )
 
 // Scope says who shares a cooldown or a limit on concurrent runs.
@@ -66,7 +64,7 @@ func (x *exchange) takeTurn(ctx context.Context) (unlock func(), err error) {
 	left := func() time.Duration { return longestTimeout - time.Since(x.received) }
 	x.watchdog.reset(left())
 	defer func() { x.watchdog.reset(min(x.route.timeout, left())) }()
-	return x.system.services.Cluster.Lock(ctx, expiry.MessageLock(x.in.Message.ID))
+	return x.system.services.Cluster.Lock(ctx, messageLock(x.in.Message.ID))
 }
 
 func (x *exchange) takeSlot(ctx context.Context, l limit) (unlock func(), err error) {

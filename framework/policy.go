@@ -13,7 +13,7 @@ type Lifespan struct {
 	limit     time.Duration
 }
 
-// Permanent keeps an ID until it is revoked or its message is deleted.
+// Permanent keeps an ID for as long as a message shows it, or until it is revoked.
 func Permanent() Lifespan { return Lifespan{permanent: true} }
 
 // Within gives an ID a hard deadline, counted from when it is generated. Its component is then disabled in Discord.

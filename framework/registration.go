@@ -127,7 +127,7 @@ func (a *assembly) register(commands [][]reflect.Value) error {
 			}
 		}
 	}
-	for _, listener := range deletionListeners(s.services.Store) {
+	for _, listener := range a.housekeeping.deletionListeners() {
 		builder.add(corePlugin, listener)
 	}
 	checkForms(s, builder)

@@ -89,7 +89,7 @@ func (b *Bot) openServices(ctx context.Context, sweep bool) (err error) {
 	b.onClose(s.Store.Close)
 
 	s.Client, err = restclient.New(restclient.Config{
-		Token: c.Env.Token, URL: c.Env.APIURL, Log: c.Log, IDs: wiring.Gate{Store: s.Store},
+		Token: c.Env.Token, URL: c.Env.APIURL, Log: c.Log, IDs: s.Store,
 		Cluster:        s.Cluster,
 		OnUnauthorized: func() { b.fail(ErrTokenRejected) }, OnRateLimited: b.metrics.RateLimited,
 	})

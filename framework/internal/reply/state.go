@@ -92,6 +92,9 @@ func (s *State) Pending() bool {
 	return current == fresh || current == thinking
 }
 
+// ReachesHost reports whether the answer has made the interaction's token good for the message that holds the component.
+func (s *State) ReachesHost() bool { return s.current() == quiet }
+
 func (s *State) current() phase {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -2,6 +2,7 @@ package restclient
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
@@ -64,7 +65,7 @@ func (c *Client) messageOf(ctx context.Context, call *call) snowflake.ID {
 
 // Disable disables the components of a message that have the given custom IDs, by its token if it has one.
 // It works on plain JSON, so that components of kinds unknown to disgo go back as they came.
-func (c *Client) Disable(ctx context.Context, message componentstore.Message, customIDs map[string]bool) error {
+func (c *Client) Disable(ctx context.Context, message componentstore.Message, customIDs []string) error {
 	unlock, err := c.config.Cluster.Lock(ctx, editLock(snowflake.ID(message.ID)))
 	if err != nil {
 		return err
@@ -83,7 +84,7 @@ func (c *Client) Disable(ctx context.Context, message componentstore.Message, cu
 	}
 	changed := false
 	eachComponent(current.Components, func(component map[string]any) {
-		if id, _ := component["custom_id"].(string); customIDs[id] && component["disabled"] != true {
+		if id, _ := component["custom_id"].(string); slices.Contains(customIDs, id) && component["disabled"] != true {
 			component["disabled"], changed = true, true
 		}
 		// Discord returns a file component with a CDN address, but accepts only the attachment's name.

@@ -116,7 +116,15 @@ func (h *harness) Commit(_ context.Context, ids ...string) error {
 	return h.commitErr
 }
 
-func (h *harness) Bind(m componentstore.Message, ids ...string) {
+func (*harness) StartSend(context.Context, ...string) (componentstore.Send, error) {
+	return componentstore.Send{}, nil
+}
+
+func (h *harness) FinishSend(send componentstore.Send, outcome componentstore.Outcome, m componentstore.Message) {
+	ids := send.UUIDs
+	if len(ids) == 0 || outcome == componentstore.Refused || m.ID == 0 {
+		return
+	}
 	h.note("bind %s to %d/%d/%d%s", ids, m.GuildID, m.ChannelID, m.ID, strings.Replace(m.Token, pathToken, " with token", 1))
 }
 
