@@ -34,28 +34,16 @@ type listeners struct {
 	backlogs map[*Plugin]*backlog
 }
 
-// declare takes the bot's listeners, and has the state keep what they need.
-func (l *listeners) declare(routes map[gateway.EventType][]*route, intents gateway.Intents) error {
+// declare takes the bot's listeners.
+func (l *listeners) declare(routes map[gateway.EventType][]*route) {
 	l.routes, l.backlogs = routes, map[*Plugin]*backlog{}
-	for event, listeners := range routes {
+	for _, listeners := range routes {
 		for _, r := range listeners {
 			if l.backlogs[r.plugin] == nil {
 				l.backlogs[r.plugin] = newBacklog(func(dropped int, guilds []snowflake.ID) { l.noteDrops(r.plugin, dropped, guilds) })
 			}
-			// A resumed session sends no guilds, so those of a GUILD_CREATE listener come from the state.
-			if r.wantsOld || event == gateway.EventTypeGuildCreate {
-				l.state.Use()
-			}
-			switch members := r.plugin.Intents.Has(gateway.IntentGuildMembers); {
-			case !r.wantsOld:
-			case r.need.InGuild == gateway.IntentGuildMessages && r.plugin.Intents.Has(gateway.IntentGuildMessages):
-				l.state.KeepMessages(0)
-			case members && (event == gateway.EventTypeGuildMemberUpdate || event == gateway.EventTypeGuildMemberRemove):
-				l.state.KeepMembers(0)
-			}
 		}
 	}
-	return l.state.Follow(intents)
 }
 
 func (l *listeners) anyOfPlugins() bool {

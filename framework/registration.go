@@ -131,10 +131,9 @@ func (a *assembly) register(commands [][]reflect.Value) error {
 		builder.add(corePlugin, listener)
 	}
 	checkForms(s, builder)
+	a.followState(builder)
 	t := builder.finish()
-	if err := a.listeners.declare(t.listeners, declaredIntents(s.plugins)); err != nil {
-		builder.mistakes = append(builder.mistakes, err)
-	}
+	a.listeners.declare(t.listeners)
 	if err := joinMistakes(append(builder.mistakes, s.files.declare(t.topLevel)...)); err != nil {
 		return err
 	}

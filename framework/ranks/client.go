@@ -1,108 +1,91 @@
 // Package ranks answers who may do what in a guild: role hierarchy, permissions and channel overwrites.
 //
-// A [Client] fetches the facts over REST, so it needs no intent and works on a replica without a gateway.
-// A [Guild] is one moment's snapshot, whose methods make no request.
+// A [Client] reads the facts from the guild state. A [Guild] is one moment's snapshot, whose methods make no request.
 package ranks
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"net/http"
-	"sync/atomic"
+	"slices"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
+	"github.com/buttonwood-go/buttonwood/framework/state"
 )
 
-// Client fetches guilds and channels. It remembers nothing but the bot's user ID, and is safe for concurrent use.
-type Client struct {
-	rest rest.Rest
-	self atomic.Uint64
-}
+// Client reads guilds and channels. It is safe for concurrent use.
+type Client struct{ state *state.State }
 
-// New returns a Client. Call it in a command's constructor.
-func New(client rest.Rest) *Client { return &Client{rest: client} }
+// From returns a Client that reads s, and so makes no request for a guild whose events this process hears.
+func From(s *state.State) *Client { return &Client{s} }
+
+// New returns a Client that asks Discord every time. It suits a rare command in a bot that keeps no state.
+func New(client rest.Rest) *Client { return From(state.New(client)) }
+
+func (c *Client) mirror() *guilds.Mirror { return (*guilds.Mirror)(c.state) }
 
 // BotID returns the bot's user ID, which for an old application is not the application's ID.
-func (c *Client) BotID(ctx context.Context) (snowflake.ID, error) {
-	if id := c.self.Load(); id != 0 {
-		return snowflake.ID(id), nil
-	}
-	user, err := c.rest.GetCurrentUser("", rest.WithCtx(ctx))
-	if err != nil {
-		return 0, fmt.Errorf("fetch the bot's user: %w", err)
-	}
-	c.self.Store(uint64(user.ID))
-	return user.ID, nil
-}
+func (c *Client) BotID(ctx context.Context) (snowflake.ID, error) { return c.state.BotID(ctx) }
 
-// Guild fetches a guild and the bot's member in it, with two requests side by side.
+// Guild returns a guild with the bot's member in it.
 func (c *Client) Guild(ctx context.Context, id snowflake.ID) (*Guild, error) {
-	self, err := c.BotID(ctx)
-	if err != nil {
+	guild := &Guild{ID: id}
+	var member errgroup.Group // beside the outline, since each may take a request
+	member.Go(func() (err error) { guild.Bot, err = c.state.Bot(ctx, id); return err })
+	err := c.outline(ctx, guild)
+	if err := cmp.Or(err, member.Wait()); err != nil {
 		return nil, err
 	}
-	var (
-		guild *discord.RestGuild
-		bot   *discord.Member
-		both  errgroup.Group
-	)
-	both.Go(func() (err error) { guild, err = c.rest.GetGuild(id, false, rest.WithCtx(ctx)); return err })
-	both.Go(func() (err error) { bot, err = c.rest.GetMember(id, self, rest.WithCtx(ctx)); return err })
-	if err := both.Wait(); err != nil {
-		return nil, fmt.Errorf("fetch guild %s: %w", id, err)
-	}
-	roles := make(map[snowflake.ID]discord.Role, len(guild.Roles))
-	for _, role := range guild.Roles {
-		roles[role.ID] = role
-	}
-	return &Guild{ID: id, OwnerID: guild.OwnerID, Roles: roles, Emojis: guild.Emojis, Bot: *bot}, nil
+	return guild, nil
 }
 
-// Channel fetches a channel. A thread takes a second request, for its parent's overwrites. Of a private thread
-// it also asks whether the bot and each of the users have joined it, so name those whom you will pass to [Guild.PermissionsIn].
-func (c *Client) Channel(ctx context.Context, id snowflake.ID, users ...snowflake.ID) (Channel, error) {
-	var channel Channel
-	if err := c.rest.Do(rest.GetChannel.Compile(nil, id), nil, &channel, rest.WithCtx(ctx)); err != nil {
-		return Channel{}, fmt.Errorf("fetch channel %s: %w", id, err)
+func (c *Client) outline(ctx context.Context, guild *Guild) error {
+	outline, err := c.mirror().Outline(ctx, guild.ID)
+	if err != nil {
+		return err
 	}
-	if !channel.IsThread() {
-		return channel, nil
+	info, infoErr := guilds.Decode(c.mirror(), outline.Info, guilds.As[discord.Guild])
+	roles, rolesErr := guilds.Decode(c.mirror(), outline.Roles, guilds.As[discord.Role])
+	emojis, emojisErr := guilds.Decode(c.mirror(), outline.Emojis, guilds.As[discord.Emoji])
+	if err := cmp.Or(infoErr, rolesErr, emojisErr); err != nil {
+		return err
+	}
+	guild.OwnerID, guild.Emojis, guild.Roles = info[0].OwnerID, slices.Clone(emojis), make(map[snowflake.ID]discord.Role, len(roles))
+	for _, role := range roles {
+		guild.Roles[role.ID] = role
+	}
+	return nil
+}
+
+// Channel returns a channel, or a thread with its parent's overwrites. Of a private thread it also asks Discord
+// whether the bot and each of the users have joined it, so name those whom you will pass to [Guild.PermissionsIn].
+func (c *Client) Channel(ctx context.Context, id snowflake.ID, users ...snowflake.ID) (Channel, error) {
+	object, err := c.mirror().Channel(ctx, id)
+	if err != nil {
+		return Channel{}, err
+	}
+	channel, err := guilds.As[Channel](object)
+	if err != nil || !channel.IsThread() {
+		return channel, err
 	}
 	parent, err := c.Channel(ctx, channel.ParentID)
 	channel.Overwrites = parent.Overwrites
 	if err == nil && channel.Type == discord.ChannelTypeGuildPrivateThread {
-		channel.Joined, err = c.joined(ctx, id, users)
+		channel.Joined, err = c.mirror().Joined(ctx, id, users)
 	}
 	return channel, err
 }
 
-// joined asks after each user, since listing a thread's members takes a privileged intent.
-func (c *Client) joined(ctx context.Context, thread snowflake.ID, users []snowflake.ID) (joined []snowflake.ID, err error) {
-	self, err := c.BotID(ctx)
+// Channels returns the channels of a guild that the bot can see, without their threads.
+func (c *Client) Channels(ctx context.Context, guild snowflake.ID) ([]Channel, error) {
+	list, err := c.mirror().Channels(ctx, guild)
 	if err != nil {
 		return nil, err
 	}
-	for _, user := range append([]snowflake.ID{self}, users...) {
-		err := c.rest.Do(rest.GetThreadMember.Compile(nil, thread, user), nil, nil, rest.WithCtx(ctx))
-		if err == nil {
-			joined = append(joined, user)
-		} else if restclient.StatusOf(err) != http.StatusNotFound {
-			return nil, fmt.Errorf("find %s in thread %s: %w", user, thread, err)
-		}
-	}
-	return joined, nil
-}
-
-// Channels fetches the channels of a guild that the bot can see, without their threads.
-func (c *Client) Channels(ctx context.Context, guild snowflake.ID) ([]Channel, error) {
-	var channels []Channel
-	if err := c.rest.Do(rest.GetGuildChannels.Compile(nil, guild), nil, &channels, rest.WithCtx(ctx)); err != nil {
-		return nil, fmt.Errorf("fetch the channels of guild %s: %w", guild, err)
-	}
-	return channels, nil
+	channels, err := guilds.Decode(c.mirror(), list, guilds.As[Channel])
+	return slices.Clone(channels), err
 }

@@ -27,8 +27,12 @@ func (f fields) info() []byte {
 	} {
 		delete(f, list)
 	}
+	return arrayOf(f.object())
+}
+
+func (f fields) object() Object {
 	object, _ := codec.Marshal(f) // it was JSON a moment ago
-	return arrayOf(object)
+	return object
 }
 
 func (m *Mirror) ready(on shards.ID, data []byte) error {

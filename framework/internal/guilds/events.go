@@ -39,7 +39,7 @@ var appliers = map[gateway.EventType]func(*change) (old Object, err error){
 	gateway.EventTypeGuildEmojisUpdate: (*change).updateEmojis,
 	gateway.EventTypeGuildRoleCreate:   (*change).putRole,
 	gateway.EventTypeGuildRoleUpdate:   (*change).putRole,
-	gateway.EventTypeGuildRoleDelete:   (*change).putRole,
+	gateway.EventTypeGuildRoleDelete:   (*change).deleteRole,
 
 	gateway.EventTypeChannelCreate: func(c *change) (Object, error) { return c.putChannel(c.data) },
 	gateway.EventTypeChannelUpdate: func(c *change) (Object, error) { return c.putChannel(c.data) },
@@ -131,6 +131,23 @@ func (c *change) updateEmojis() (Object, error) {
 func (c *change) putRole() (old Object, err error) {
 	c.guild.Roles, old, err = c.guild.Roles.put(cmp.Or(c.RoleID, headerOf(c.Role).ID), c.Role)
 	return old, err
+}
+
+// deleteRole also drops the role's overwrites, for which Discord promises no event.
+func (c *change) deleteRole() (Object, error) {
+	channels, _, err := c.guild.Channels.objects()
+	for i, channel := range channels {
+		if f, _ := As[fields](channel); bytes.Contains(f["permission_overwrites"], []byte(c.RoleID.String())) {
+			overwrites := take[[]Object](f, "permission_overwrites")
+			f["permission_overwrites"] = arrayOf(slices.DeleteFunc(overwrites, func(o Object) bool { return headerOf(o).ID == c.RoleID })...)
+			channels[i] = f.object()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.guild.Channels = c.guild.Channels.holding(channels)
+	return c.putRole()
 }
 
 // putChannel also drops the threads of a channel that is gone or hidden, which get no event of their own.

@@ -102,9 +102,14 @@ func (l *List) put(id snowflake.ID, object Object) (next *List, old Object, err 
 	if object != nil {
 		objects = append(objects, object)
 	}
-	next = keep(l.Guild, arrayOf(objects...))
+	return l.holding(objects), old, err
+}
+
+// holding returns a list like l of other objects.
+func (l *List) holding(objects []Object) *List {
+	next := keep(l.Guild, arrayOf(objects...))
 	next.OfChannels = l.OfChannels
-	return next, old, err
+	return next
 }
 
 // complete returns the object as readers get it, or nil if they do not.

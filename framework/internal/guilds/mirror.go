@@ -47,6 +47,8 @@ type Mirror struct {
 	guilds   map[snowflake.ID]*guild
 	guildOf  map[snowflake.ID]snowflake.ID // by channel or thread
 	messages recentMessages
+	// reserved is the sum of the guilds' own.
+	reserved int
 }
 
 type shard struct {
@@ -59,6 +61,8 @@ type shard struct {
 type guild struct {
 	shard   *shard
 	arrival uint64
+	// reserved is how many members were asked for.
+	reserved int
 
 	// Outline is empty while the guild is unavailable.
 	Outline
@@ -135,6 +139,21 @@ func (m *Mirror) Follow(intents gateway.Intents) (err error) {
 	return err
 }
 
+// KeepsMembers reports whether KeepMembers was called.
+func (m *Mirror) KeepsMembers() bool { return m.wantsMembers }
+
+// ReserveMembers reports whether all of the guild's members fit beside those of the guilds before it, and so are worth asking for.
+func (m *Mirror) ReserveMembers(id snowflake.ID) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	g := m.guilds[id]
+	if g.available() && g.reserved == 0 && m.reserved+g.MemberCount <= m.memberLimit {
+		g.reserved = g.MemberCount
+		m.reserved += g.reserved
+	}
+	return g.available() && g.reserved > 0
+}
+
 // ShardChanged takes a turn in a shard's life.
 func (m *Mirror) ShardChanged(id shards.ID, status shards.Status) {
 	if !m.inUse {
@@ -178,6 +197,7 @@ func (m *Mirror) forget(id snowflake.ID) {
 	if g := m.guilds[id]; g != nil {
 		g.eachChannel(func(channel snowflake.ID) { delete(m.guildOf, channel) })
 		delete(m.guilds, id)
+		m.reserved -= g.reserved
 	}
 }
 

@@ -2,6 +2,7 @@ package guilds
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -162,6 +163,22 @@ func (g *guild) threadObjects() (objects []Object) {
 		objects = append(objects, t.Object)
 	}
 	return objects
+}
+
+// Joined returns those of the bot and the users who are in a thread. It asks after each, since listing takes a privileged intent.
+func (m *Mirror) Joined(ctx context.Context, thread snowflake.ID, users []snowflake.ID) (joined []snowflake.ID, err error) {
+	self, err := m.BotID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, user := range append([]snowflake.ID{self}, users...) {
+		if _, err := m.fetch(ctx, rest.GetThreadMember.Compile(nil, thread, user)); err == nil {
+			joined = append(joined, user)
+		} else if !errors.Is(err, ErrNotFound) {
+			return nil, err
+		}
+	}
+	return joined, nil
 }
 
 // Member returns a member, and with one from memory the guild's roles: no event takes a deleted role from its members.
