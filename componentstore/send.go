@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -40,33 +42,58 @@ const (
 func (s *Store) StartSend(ctx context.Context, uuids ...string) (Send, error) {
 	send, now := Send{UUIDs: slices.Clip(uuids), began: time.Now().UnixNano()}, s.config.Now().UnixMilli()
 	var again []string
-	var heats []heat
 	for _, id := range uuids {
 		e, cached := s.cache.peek(id)
 		if isNew := cached && !e.sent.Swap(true) && now-e.stored.Load() <= s.heater.slack; !isNew && isUUID(id) {
-			again, heats = append(again, id), append(heats, heat{uuid: id, at: now})
+			again = append(again, id)
 		}
 	}
 	if len(again) == 0 {
 		return send, nil
 	}
 	send.hold = newUUID()
+	s.binder.flush() // what is known of earlier sends comes first
+	for {
+		alive, err := s.hold(ctx, send.hold, again, now)
+		if err == nil {
+			again = slices.DeleteFunc(again, func(id string) bool { return slices.Contains(alive, id) })
+			if !slices.ContainsFunc(again, mayBeQueued) {
+				send.Dead = again
+				return send, nil
+			}
+			err = wait.For(ctx, linger)
+		}
+		if err != nil {
+			return send, failed("send component IDs again", err)
+		}
+	}
+}
+
+// mayBeQueued reports whether an ID is so new that another process may have yet to write it.
+func mayBeQueued(id string) bool {
+	return time.Since(time.Unix(uuid.MustParse(id).Time().UnixTime())).Abs() < 10*linger
+}
+
+// hold heats the IDs and enters the send for them. It returns those that work.
+func (s *Store) hold(ctx context.Context, name string, uuids []string, now int64) ([]string, error) {
+	var heats []heat
+	for _, id := range uuids {
+		heats = append(heats, heat{uuid: id, at: now})
+	}
 	var alive []string
-	job, list, hold := s.heater.newWrite(heats), textList(again), quote(send.hold)
+	job, list := s.heater.newWrite(heats), textList(uuids)
 	job.run = func(ctx context.Context, tx querier) (err error) {
 		alive, err = column[string](ctx, tx, fmt.Sprintf(
 			"SELECT uuid FROM component_ids WHERE uuid IN %s AND (deadline IS NULL OR %s > %d)", list, s.dialect.deadlineMillis, now))
 		if err == nil {
-			_, err = tx.ExecContext(ctx, holdSQL(list, hold))
+			_, err = tx.ExecContext(ctx, holdSQL(list, quote(name)))
 		}
 		return err
 	}
-	s.binder.flush() // what is known of earlier sends comes first
 	if err := s.writer.do(ctx, job); err != nil {
-		return send, failed("send component IDs again", err)
+		return nil, err
 	}
-	send.Dead = slices.DeleteFunc(again, func(id string) bool { return slices.Contains(alive, id) })
-	return send, nil
+	return alive, nil
 }
 
 // holdSQL makes a send count as a message that shows the IDs in list.

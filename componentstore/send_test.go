@@ -110,6 +110,10 @@ func TestASendHeatsStoredIDsAndNamesDeadOnes(t *testing.T) {
 		w.skip(19 * day)
 		w.removes(0)(s.Sweep(t.Context()))
 
+		if dead := w.start(s, w.open().Queue(note, regular)).Dead; len(dead) > 0 {
+			t.Error("an ID that another process has just queued counts as dead")
+		}
+
 		fresh := w.create(s, permanent)
 		defer w.blockWrites()()
 		w.start(s, fresh) // a first send waits for no write
