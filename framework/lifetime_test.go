@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
@@ -51,7 +52,7 @@ func newPinboard(t *testing.T, config bottest.Config, lifespan framework.Lifespa
 		}
 	})
 	p.Bot = config.New(t, framework.Plugin{
-		Name: "pinboard", Permissions: discord.PermissionViewChannel | discord.PermissionSendMessages |
+		Name: "pinboard", Intents: gateway.IntentGuilds, Permissions: discord.PermissionViewChannel | discord.PermissionSendMessages |
 			discord.PermissionReadMessageHistory | discord.PermissionSendMessagesInThreads,
 		Commands: []any{func(api rest.Rest, db *bun.DB) commandFunc { p.api, p.db = api, db; return setup }},
 	})
