@@ -1,9 +1,11 @@
 // An ordinary discord.js bot. Only the API's address is out of the ordinary.
-const { ActionRowBuilder, ButtonBuilder, ButtonStyle, Client, Events, GatewayIntentBits, LabelBuilder, MessageFlags,
+const { ActionRowBuilder, ButtonBuilder, ButtonStyle, ChannelType, Client, Events, GatewayIntentBits, LabelBuilder, MessageFlags,
   ModalBuilder, SlashCommandBuilder, TextInputBuilder, TextInputStyle } = require('discord.js');
 
 const client = new Client({
-  intents: [GatewayIntentBits.Guilds, GatewayIntentBits.GuildMessages, GatewayIntentBits.GuildMessageReactions],
+  intents: [GatewayIntentBits.Guilds, GatewayIntentBits.GuildMessages, GatewayIntentBits.MessageContent,
+    GatewayIntentBits.GuildVoiceStates, GatewayIntentBits.GuildScheduledEvents],
+  presence: { activities: [{ name: 'fair', type: 0 }] },
   rest: { api: process.env.DISCORD_API_URL.replace(/\/v10$/, '') },
 });
 
@@ -35,6 +37,23 @@ client.on(Events.InteractionCreate, async (interaction) => {
     await interaction.message.react('✅');
     await interaction.editReply(`Granted: ${interaction.fields.getTextInputValue('why')}`);
   }
+});
+
+client.on(Events.ThreadCreate, async (post, newlyCreated) => {
+  const tag = post.parent.availableTags?.find(({ id }) => id === post.appliedTags[0]);
+  if (newlyCreated && tag) await post.send(`Noted: ${post.name} (${tag.name})`);
+});
+
+client.on(Events.MessageCreate, async (message) => {
+  if (!message.content.startsWith('echo ')) return;
+  const hook = await message.channel.createWebhook({ name: 'Echo' });
+  await hook.send({ content: message.content.slice('echo '.length), username: `Echo of ${message.author.username}` });
+});
+
+client.on(Events.VoiceStateUpdate, async (_, voice) => {
+  if (voice.channel?.name !== 'lobby') return;
+  const name = `${voice.member.user.username}'s room`;
+  await voice.setChannel(await voice.guild.channels.create({ name, type: ChannelType.GuildVoice, userLimit: 2 }));
 });
 
 client.on(Events.Error, (error) => {
