@@ -1,7 +1,6 @@
 package browser_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"testing"
@@ -31,9 +30,7 @@ func TestOutsideBotConnectsWithThePrintedSettings(t *testing.T) {
 	page := open(t, in)
 	registerHello(in, page)
 
-	var gateway struct{ URL string }
-	must(json.Unmarshal([]byte(in.asBot(t, http.MethodGet, "/gateway/bot", "").body), &gateway))
-	socket, handshake, err := websocket.DefaultDialer.Dial(gateway.URL+"?v=10&encoding=json", nil)
+	socket, handshake, err := websocket.DefaultDialer.Dial(in.setting(t, "DISCORD_GATEWAY_URL")+"?v=10&encoding=json", nil)
 	must(err)
 	defer handshake.Body.Close()
 	defer socket.Close()

@@ -51,7 +51,7 @@ func (d *Discord) applicationFlags() (flags int) {
 
 func (d *Discord) wireApplication() object {
 	app := object{
-		"id": d.bot.ID, "name": d.config.BotName, "icon": orNull(d.app.Icon), "description": d.app.Description, "tags": orEmpty(d.app.Tags), "type": nil, "bot": d.bot.wire(),
+		"id": d.bot.ID, "name": d.config.BotName, "icon": orNull(d.app.Icon), "description": d.app.Description, "tags": orEmpty(d.app.Tags), "summary": "", "type": nil, "bot": d.bot.wire(),
 		"bot_public": true, "bot_require_code_grant": false, "verify_key": hex.EncodeToString(d.PublicKey()),
 		"flags": d.applicationFlags(), "flags_new": strconv.Itoa(d.applicationFlags()), "owner": d.owner.wire(), "team": nil,
 		"redirect_uris": []string{}, "interactions_endpoint_url": orNull(d.endpoint), "role_connections_verification_url": nil,

@@ -61,6 +61,11 @@ func startWith(t testing.TB, config emulator.Config) *fixture {
 				t.Errorf("violation: %s", v)
 			}
 		}
+		for _, r := range d.Requests() {
+			if r.Status/100 == 2 && !config.SkipOpenAPI { // not the fuzzer's, which checks no answer
+				exercised.Store(r.Route, true)
+			}
+		}
 		if file := os.Getenv("DISCORD_OPENAPI"); file != "" && !config.SkipOpenAPI {
 			f.checkResponses(must(openapi.Load(file)))
 		}
@@ -299,5 +304,10 @@ func (f *fixture) heard(r *recorder, names string, pairs ...any) {
 	f.t.Helper()
 	got, last := r.take()
 	f.equal(got, names)
+	for name := range strings.FieldsSeq(got) {
+		if name != "NEW_THING" { // one that a test makes up for Dispatch
+			exercised.Store(name, true)
+		}
+	}
 	f.has(last, pairs...)
 }

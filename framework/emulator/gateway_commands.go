@@ -74,13 +74,13 @@ func (d *Discord) guildOn(r *receiver, id ID) (*guild, error) {
 	return d.guilds[id], nil
 }
 
-func (d *Discord) updatePresence(from *receiver, p Presence) error {
+func (d *Discord) updatePresence(from *receiver, p sentPresence) error {
 	if err := p.check(); err != nil {
 		return fmt.Errorf("%w: %w", errMalformed, err)
 	}
 	for r := range d.receivers {
 		if r.sessionID == from.sessionID {
-			d.setBotPresence(r, p)
+			d.setBotPresence(r, p.Presence)
 		}
 	}
 	d.presenceChanged(d.bot.ID, d.guildsOf(from))

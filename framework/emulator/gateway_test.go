@@ -72,6 +72,9 @@ func (w *wire) next(pairs ...any) doc {
 	var frame json.RawMessage
 	w.f.ok(w.frames.Decode(&frame))
 	w.f.has(doc(frame), pairs...)
+	if doc(frame).at("op") == "0" {
+		exercised.Store(doc(frame).at("t"), true)
+	}
 	return doc(frame)
 }
 

@@ -49,6 +49,19 @@ func (c Client) SetPresence(p Presence) error {
 	return nil
 }
 
+// sentPresence is a presence as a bot sends it. On identifying, discord.py still uses the field of API v6.
+type sentPresence struct {
+	Presence
+	Game *Activity `json:"game"`
+}
+
+func (p *sentPresence) check() error {
+	if p.Game != nil && p.Game.Name != "" && len(p.Activities) == 0 {
+		p.Activities = []Activity{*p.Game}
+	}
+	return p.Presence.check()
+}
+
 // check also fills in the default status, which several libraries leave empty.
 func (p *Presence) check() error {
 	p.Status = cmp.Or(p.Status, "online")

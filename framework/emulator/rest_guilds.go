@@ -254,6 +254,6 @@ func (d *Discord) listIntegrations(c *call) (any, error) {
 	return []object{{
 		"id": g.botRoleID, "type": "discord", "name": d.config.BotName, "enabled": true, "scopes": []string{"applications.commands", "bot"},
 		"account": object{"id": d.bot.ID, "name": d.config.BotName}, "user": d.users[g.ownerID].wire(),
-		"application": picked(d.wireApplication(), "id name icon description type bot"),
+		"application": picked(d.wireApplication(), "id name icon description summary type bot"),
 	}}, nil
 }

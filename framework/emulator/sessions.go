@@ -131,13 +131,13 @@ func (d *Discord) endSession(s *session) {
 }
 
 type credentials struct {
-	Token          string   `json:"token"`
-	Intents        *Intents `json:"intents"`
-	Shard          []int    `json:"shard"`
-	SessionID      string   `json:"session_id"`
-	Seq            int      `json:"seq"`
-	Presence       Presence `json:"presence"`
-	LargeThreshold int      `json:"large_threshold"`
+	Token          string       `json:"token"`
+	Intents        *Intents     `json:"intents"`
+	Shard          []int        `json:"shard"`
+	SessionID      string       `json:"session_id"`
+	Seq            int          `json:"seq"`
+	Presence       sentPresence `json:"presence"`
+	LargeThreshold int          `json:"large_threshold"`
 }
 
 func (d *Discord) authenticate(s *socket, op int, data []byte) {
@@ -182,7 +182,7 @@ func (d *Discord) identify(s *socket, c credentials) {
 	case !d.identifies.take(d.Now(), 1, dailyIdentifies, 24*time.Hour):
 		d.misuse(s, closeBadToken, "over 1,000 identifies in a day, for which Discord resets the token")
 	default:
-		d.setBotPresence(&r, c.Presence)
+		d.setBotPresence(&r, c.Presence.Presence)
 		d.startSession(s, r)
 	}
 }

@@ -86,5 +86,5 @@ func (s *server) greet(out io.Writer, addr net.Addr) error {
 }
 
 func (s *server) connectionSettings() string {
-	return fmt.Sprintf("DISCORD_TOKEN=%s\nDISCORD_API_URL=%s", s.discord.Token(), s.discord.URL())
+	return fmt.Sprintf("DISCORD_TOKEN=%s\nDISCORD_API_URL=%s\nDISCORD_GATEWAY_URL=%s", s.discord.Token(), s.discord.URL(), s.discord.GatewayURL())
 }

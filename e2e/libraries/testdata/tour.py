@@ -61,7 +61,8 @@ async def members(guild, channel, member):
 
 async def roles(guild, channel, member):
     role = await guild.create_role(name="Blue", colour=discord.Colour.blue(), hoist=True)
-    await role.edit(position=3, name="Navy")
+    await role.edit(name="Navy")
+    await guild.edit_role_positions({role: 3})
     assert discord.utils.get(await guild.fetch_roles(), name="Navy").position == 3
     await role.delete(reason="Unused")
     entry = await anext(guild.audit_logs(action=discord.AuditLogAction.role_delete))

@@ -21,6 +21,10 @@ func (s *Spec) followDocs() {
 		form["description"] = map[string]any{"type": []any{"string", "null"}}
 	}
 	delete(s.object("components", "schemas", "BotAccountPatchRequest"), "required")
+	// discord.py has always sent this flag as a word.
+	if prune := s.object("components", "schemas", "PruneGuildRequest", "properties"); prune != nil {
+		prune["compute_prune_count"] = map[string]any{"enum": []any{true, false, nil, "true", "false"}}
+	}
 	// The codes within a 50035 are words, such as BASE_TYPE_REQUIRED.
 	if inner := s.object("components", "schemas", "InnerErrors", "properties", "_errors"); inner != nil {
 		inner["items"] = map[string]any{"type": "object", "required": []any{"code", "message"}}
