@@ -3,6 +3,7 @@ module github.com/buttonwood-go/buttonwood/e2e
 go 1.26.0
 
 require (
+	github.com/bwmarrin/discordgo v0.28.1
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
 	github.com/disgoorg/disgo v0.19.6
@@ -15,7 +16,6 @@ require (
 )
 
 require (
-	github.com/bwmarrin/discordgo v0.28.1 // indirect
 	github.com/caarlos0/env/v11 v11.4.2 // indirect
 	github.com/cenkalti/backoff/v7 v7.1.4 // indirect
 	github.com/disgoorg/json/v2 v2.0.0 // indirect
