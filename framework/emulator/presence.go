@@ -25,7 +25,7 @@ type Activity struct {
 }
 
 // Presence is the status that the bot set last, on identifying or since. It lasts as long as the session,
-// over a resume too; with no session the bot is offline. [Session.Presence] has each shard's.
+// over a resume too; with no session the bot is offline.
 func (d *Discord) Presence() Presence {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -32,7 +32,6 @@ type Session struct {
 	Resumes int
 	// AtResumeURL says that the connection was made to the resume_gateway_url of READY, as one that resumes should be.
 	AtResumeURL bool
-	Presence    Presence
 }
 
 type session struct {
@@ -67,7 +66,7 @@ func (d *Discord) Sessions() []Session {
 	var out []Session
 	for _, s := range d.sessions {
 		if s.socket != nil {
-			out = append(out, Session{s.sessionID, s.shard, s.shards, s.intents, s.socket.compression, s.resumes, s.socket.atResumeURL, s.presence})
+			out = append(out, Session{s.sessionID, s.shard, s.shards, s.intents, s.socket.compression, s.resumes, s.socket.atResumeURL})
 		}
 	}
 	slices.SortFunc(out, func(a, b Session) int { return cmp.Or(a.Shard-b.Shard, cmp.Compare(a.ID, b.ID)) })
