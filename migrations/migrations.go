@@ -16,9 +16,6 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/database"
 )
 
-// HistoryTable is the table that records what has been applied.
-const HistoryTable = "buttonwood_migrations"
-
 // ErrNewer means that the database has a migration that this program does not know.
 var ErrNewer = errors.New("the database was migrated by a newer version of this program")
 
@@ -33,9 +30,10 @@ type State struct {
 
 // Apply brings the database up to date, set after set, or changes nothing. It writes nothing if nothing is pending.
 // The histories of sets that are not named are left alone, so a plugin can be removed and added again.
+// A file that has the number of an applied one but other statements is refused.
 func Apply(ctx context.Context, db *bun.DB, sets ...Set) error {
 	steps, err := pendingSteps(ctx, db, sets)
-	if err != nil || len(steps) == 0 {
+	if err != nil || !slices.ContainsFunc(steps, func(s step) bool { return !s.applied }) {
 		return err
 	}
 	return exclusively(ctx, db, func(tx bun.Tx) error {
@@ -43,7 +41,7 @@ func Apply(ctx context.Context, db *bun.DB, sets ...Set) error {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, createHistory); err != nil {
+		if err := prepareHistory(ctx, tx); err != nil {
 			return fmt.Errorf("creating the table %s: %w", HistoryTable, err)
 		}
 		for _, step := range steps {
@@ -54,6 +52,11 @@ func Apply(ctx context.Context, db *bun.DB, sets ...Set) error {
 		return nil
 	})
 }
+
+// Separately returns a context for the statements of a library that migrates its own tables in several commits.
+// A bot's constructors otherwise run inside the transaction of any pending migrations. On PostgreSQL these statements
+// do not: they stay if the start fails, and see nothing that it has changed. On SQLite it makes no difference.
+func Separately(ctx context.Context) context.Context { return database.OutsideTrial(ctx) }
 
 // Status reports the state of each set, in the order given. It writes nothing.
 func Status(ctx context.Context, db *bun.DB, sets ...Set) ([]State, error) {
@@ -73,11 +76,16 @@ func RefuseNewer(states []State) error {
 }
 
 type step struct {
-	set  Set
-	file file
+	set      Set
+	file     file
+	checksum string
+	applied  bool // and lacks only its checksum
 }
 
 func (s step) run(ctx context.Context, tx bun.Tx) error {
+	if s.applied {
+		return record(ctx, tx, s)
+	}
 	statements, err := s.set.read(s.file)
 	if err != nil {
 		return err
@@ -88,9 +96,7 @@ func (s step) run(ctx context.Context, tx bun.Tx) error {
 			return err
 		}
 	}
-	_, err = tx.ExecContext(ctx, "INSERT INTO "+HistoryTable+" (set_name, version, file) VALUES (?, ?, ?)",
-		s.set.Name, s.file.version, s.file.name())
-	return err
+	return record(ctx, tx, s)
 }
 
 func pendingSteps(ctx context.Context, db bun.IDB, sets []Set) ([]step, error) {
@@ -114,59 +120,42 @@ func compare(ctx context.Context, db bun.IDB, sets []Set) (states []State, steps
 		if slices.ContainsFunc(states, func(state State) bool { return state.Set == set.Name }) {
 			return nil, nil, fmt.Errorf("two sets of migrations are named %q; rename one", set.Name)
 		}
-		files, err := set.files(dialect)
+		state, missing, err := set.compare(dialect, history[set.Name])
 		if err != nil {
 			return nil, nil, fmt.Errorf("migrations of %q: %w", set.Name, err)
 		}
-		state, applied := State{Set: set.Name}, history[set.Name]
-		for _, file := range files {
-			if _, done := applied[file.version]; done {
-				state.Applied = append(state.Applied, file.name())
-				delete(applied, file.version)
-			} else {
-				state.Pending = append(state.Pending, file.name())
-				steps = append(steps, step{set, file})
-			}
-		}
-		for _, version := range slices.Sorted(maps.Keys(applied)) {
-			state.Unknown = append(state.Unknown, applied[version])
-		}
-		states = append(states, state)
+		states, steps = append(states, state), append(steps, missing...)
 	}
 	return states, steps, nil
 }
 
-const createHistory = `CREATE TABLE IF NOT EXISTS ` + HistoryTable + ` (
-	set_name   TEXT      NOT NULL,
-	version    BIGINT    NOT NULL,
-	file       TEXT      NOT NULL,
-	applied_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
-	PRIMARY KEY (set_name, version)
-)`
-
-// readHistory returns file names by set and version.
-func readHistory(ctx context.Context, db bun.IDB) (map[string]map[int64]string, error) {
-	exists := "SELECT count(*) FROM sqlite_schema WHERE name = ?"
-	if database.IsPostgres(db) {
-		exists = "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
+func (s Set) compare(dialect string, applied map[int64]entry) (state State, steps []step, err error) {
+	files, err := s.files(dialect)
+	if err != nil {
+		return state, nil, err
 	}
-	var tables int
-	if err := db.NewRaw(exists, HistoryTable).Scan(ctx, &tables); err != nil || tables == 0 {
-		return nil, err
-	}
-	var rows []struct {
-		SetName, File string
-		Version       int64
-	}
-	if err := db.NewRaw("SELECT set_name, version, file FROM "+HistoryTable).Scan(ctx, &rows); err != nil {
-		return nil, err
-	}
-	history := map[string]map[int64]string{}
-	for _, row := range rows {
-		if history[row.SetName] == nil {
-			history[row.SetName] = map[int64]string{}
+	state.Set = s.Name
+	for _, file := range files {
+		checksum, err := s.checksum(file)
+		if err != nil {
+			return state, nil, err
 		}
-		history[row.SetName][row.Version] = row.File
+		earlier, done := applied[file.version]
+		if !earlier.Checksum.Valid {
+			steps = append(steps, step{s, file, checksum, done})
+		}
+		if !done {
+			state.Pending = append(state.Pending, file.name())
+			continue
+		}
+		if err := earlier.differs(file, checksum); err != nil {
+			return state, nil, err
+		}
+		state.Applied = append(state.Applied, file.name())
+		delete(applied, file.version)
 	}
-	return history, nil
+	for _, version := range slices.Sorted(maps.Keys(applied)) {
+		state.Unknown = append(state.Unknown, applied[version].File)
+	}
+	return state, steps, nil
 }

@@ -178,3 +178,36 @@ func TestRebuildingASQLiteTableKeepsTheRowsThatReferToIt(t *testing.T) {
 	wantColumn(t, db, "SELECT id FROM parent", "1")
 	wantColumn(t, db, "PRAGMA foreign_keys", "1")
 }
+
+func TestAnotherMigrationUnderAnAppliedNumberIsRefused(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, url string) {
+		db := dbtest.Open(t, url)
+		apply(t, db, set("notes", "1_notes.sql", createNotes))
+		const other = "CREATE TABLE tickets (n INT)"
+		wantError(t, migrations.Apply(t.Context(), db, set("notes", "1_tickets.sql", other)), "1_tickets.sql", "1_notes.sql")
+		apply(t, db, set("notes", "0001_renamed.sql", "\uFEFF-- tidied\r\ncreate table notes (\r\n\tbody TEXT NOT NULL\r\n);\r\n"))
+
+		edited := set("notes", "1_notes.sql", other)
+		err := migrations.Apply(t.Context(), db, edited)
+		wantError(t, err, "1_notes.sql has changed")
+		_, remedy, _ := strings.Cut(err.Error(), "run: ")
+		if _, err := db.ExecContext(t.Context(), remedy); err != nil {
+			t.Fatal(err)
+		}
+		apply(t, db, edited)
+		wantNoTable(t, db, "tickets")
+	})
+}
+
+func TestAHistoryWithoutChecksumsGoesByNamesUntilItMigrates(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, url string) {
+		db := dbtest.Open(t, url)
+		apply(t, db, set("notes", "1_notes.sql", createNotes))
+		if _, err := db.ExecContext(t.Context(), "ALTER TABLE "+migrations.HistoryTable+" DROP COLUMN checksum"); err != nil {
+			t.Fatal(err)
+		}
+		wantError(t, migrations.Apply(t.Context(), db, set("notes", "1_tickets.sql", "SELECT 1")), "1_tickets.sql", "1_notes.sql")
+		apply(t, db, set("notes", "1_notes.sql", createNotes, "2_more.sql", ""))
+		wantError(t, migrations.Apply(t.Context(), db, set("notes", "1_notes.sql", "SELECT 1", "2_more.sql", "")), "has changed")
+	})
+}

@@ -2,7 +2,9 @@ package migrations
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"embed"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -111,6 +113,19 @@ var (
 	// transactionControl lets the BEGIN and END of a trigger pass.
 	transactionControl = regexp.MustCompile(`(?i)(?:^|;)\s*(BEGIN|START\s+TRANSACTION|COMMIT|END\s+TRANSACTION|ROLLBACK\s*(?:;|$))`)
 )
+
+// checksum identifies a file's statements, whatever their comments, spacing and letter case.
+func (s Set) checksum(f file) (string, error) {
+	content, err := fs.ReadFile(s.FS, f.path)
+	code := notCode.ReplaceAllStringFunc(strings.TrimPrefix(string(content), "\uFEFF"), func(match string) string {
+		if strings.HasPrefix(match, "--") || strings.HasPrefix(match, "/*") {
+			return ""
+		}
+		return match
+	})
+	sum := sha256.Sum256([]byte(strings.ToLower(strings.Trim(strings.Join(strings.Fields(code), ""), ";"))))
+	return hex.EncodeToString(sum[:8]), err
+}
 
 // read returns a file's statements, or "" if it has none.
 func (s Set) read(f file) (string, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/uptrace/bun/dialect"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/migrations"
 )
 
 const migrationTimeout = 5 * time.Minute
@@ -48,7 +49,7 @@ func driverFor(db *bun.DB) riverdriver.Driver[*sql.Tx] {
 
 // migrate takes a lock that dies with the process, and commits each version together with its record.
 func migrate(db *bun.DB, cluster framework.Cluster, log *slog.Logger) error {
-	ctx, cancel := context.WithTimeout(context.Background(), migrationTimeout)
+	ctx, cancel := context.WithTimeout(migrations.Separately(context.Background()), migrationTimeout)
 	defer cancel()
 	migrator, err := rivermigrate.New(driverFor(db), &rivermigrate.Config{Logger: log})
 	if err != nil {

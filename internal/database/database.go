@@ -60,3 +60,13 @@ func IsPostgresURL(url string) bool {
 
 // IsPostgres reports whether db is PostgreSQL rather than SQLite.
 func IsPostgres(db bun.IDB) bool { return db.Dialect().Name() == dialect.PG }
+
+// HasTable reports whether db has a table of that name, on PostgreSQL in the current schema.
+func HasTable(ctx context.Context, db bun.IDB, name string) (exists bool, err error) {
+	list := "SELECT 1 FROM sqlite_schema WHERE name = ?"
+	if IsPostgres(db) {
+		list = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
+	}
+	err = db.QueryRowContext(ctx, "SELECT EXISTS ("+list+")", name).Scan(&exists)
+	return exists, err
+}

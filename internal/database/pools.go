@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/schema"
@@ -16,10 +17,10 @@ import (
 const (
 	// DefaultConnections is the most that a process opens unless it is told otherwise.
 	DefaultConnections = 20
-	// MinConnections leaves two for the framework and two for plugins.
-	MinConnections = reservedConnections + 4
-	// reservedConnections are in no pool: on PostgreSQL the cluster's three and one to check on a silent server.
-	reservedConnections = 4
+	// MinConnections leaves two for the framework and three for plugins.
+	MinConnections = reservedConnections + 5
+	// reservedConnections are in no pool: on PostgreSQL the cluster's two and one to check on a silent server.
+	reservedConnections = 3
 )
 
 // Pools is a bot's database as two handles with separate connections, so that no plugin can starve the framework.
@@ -56,6 +57,7 @@ type pool struct {
 	*bun.DB
 	size, maxIdle int
 	disk          diskWatch
+	trial         atomic.Pointer[Trial]
 
 	// One of these is set.
 	postgres        *postgresConnector
@@ -63,7 +65,7 @@ type pool struct {
 }
 
 func (p *pool) open(connector driver.Connector, dialect schema.Dialect) {
-	db := sql.OpenDB(connector)
+	db := sql.OpenDB(trialConnector{connector, p})
 	db.SetMaxIdleConns(p.maxIdle)
 	p.DB = bun.NewDB(db, dialect)
 }

@@ -24,13 +24,19 @@ const (
 // maxIdle keeps one burst of reads from holding the memory of all its connections for good.
 var maxIdle = max(4, runtime.NumCPU())
 
-// driverConn is what a real connection can do.
+// driverConn is what all our kinds of connection can do.
 type driverConn interface {
 	driver.Conn
 	driver.ConnBeginTx
-	driver.ConnPrepareContext
 	driver.ExecerContext
 	driver.QueryerContext
+}
+
+// realConn is what the SQLite driver's connections can do.
+type realConn interface {
+	driverConn
+	driver.ConnPrepareContext
+	driver.Validator
 }
 
 // driverStmt is what a real statement can do.
@@ -42,8 +48,7 @@ type driverStmt interface {
 
 // sqliteConn is a real connection with the statements that were prepared on it.
 type sqliteConn struct {
-	driverConn
-	driver.Validator
+	realConn
 	statements map[string]driverStmt
 }
 
@@ -67,7 +72,7 @@ func (c *sqliteConn) closeStatements() {
 
 func (c *sqliteConn) Close() error {
 	c.closeStatements()
-	return c.driverConn.Close()
+	return c.realConn.Close()
 }
 
 // sqlitePool lends real connections, first come first served.
@@ -140,7 +145,7 @@ func (p *sqlitePool) idleOrNew(ctx context.Context) (*sqliteConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &sqliteConn{driverConn: conn.(driverConn), Validator: conn.(driver.Validator), statements: map[string]driverStmt{}}, nil
+	return &sqliteConn{realConn: conn.(realConn), statements: map[string]driverStmt{}}, nil
 }
 
 func (p *sqlitePool) giveBack(conn *sqliteConn) {

@@ -171,6 +171,7 @@ func (s *sqliteSession) Prepare(query string) (driver.Stmt, error) {
 
 // sqliteStmt is prepared on each real connection when it first runs there.
 type sqliteStmt struct {
+	contextOnlyStmt
 	session   *sqliteSession
 	query     string
 	onlyReads bool
@@ -201,10 +202,13 @@ func (s *sqliteStmt) QueryContext(ctx context.Context, args []driver.NamedValue)
 	return statement.QueryContext(ctx, args)
 }
 
-func (*sqliteStmt) Close() error                               { return nil }
-func (*sqliteStmt) NumInput() int                              { return -1 }
-func (*sqliteStmt) Exec([]driver.Value) (driver.Result, error) { return nil, errors.ErrUnsupported }
-func (*sqliteStmt) Query([]driver.Value) (driver.Rows, error)  { return nil, errors.ErrUnsupported }
+// contextOnlyStmt is the rest of a statement that holds nothing, and that database/sql calls with a context.
+type contextOnlyStmt struct{}
+
+func (contextOnlyStmt) Close() error                               { return nil }
+func (contextOnlyStmt) NumInput() int                              { return -1 }
+func (contextOnlyStmt) Exec([]driver.Value) (driver.Result, error) { return nil, errors.ErrUnsupported }
+func (contextOnlyStmt) Query([]driver.Value) (driver.Rows, error)  { return nil, errors.ErrUnsupported }
 
 var (
 	firstWord = regexp.MustCompile(`^(?:\s|--[^\n]*\n|/\*(?s:.*?)\*/)*(\w+)`)

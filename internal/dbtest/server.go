@@ -78,20 +78,25 @@ func (s *server) hireJanitor() (err error) {
 	return s.janitor.Start()
 }
 
-func (s *server) startOnFreePort() error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	s.port = listener.Addr().(*net.TCPAddr).Port
-	if err := listener.Close(); err != nil {
+func (s *server) startOnFreePort() (err error) {
+	if s.port, err = freePort(); err != nil {
 		return err
 	}
 	return s.start()
 }
 
-func (s *server) url() string {
-	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", s.port)
+func freePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+}
+
+func (s *server) url() string { return urlAt(s.port) }
+
+func urlAt(port int) string {
+	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", port)
 }
 
 // start leaves fsync off: what the server wrote survives its crash, and the machine's is not tested.

@@ -27,6 +27,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/internal/database"
+	"github.com/buttonwood-go/buttonwood/migrations"
 )
 
 // closeTimeout bounds each step of a shutdown that must be tried even when the time for handlers is up.
@@ -62,6 +63,12 @@ type Bot struct {
 	// draining asks HTTP clients to take their connections elsewhere.
 	draining atomic.Bool
 
+	pools *database.Pools
+	// schema is how far the database had come before this start, unless schemaErr says why that is unknown.
+	schema    []migrations.State
+	schemaErr error
+	trial     *database.Trial // nil if there was nothing to migrate
+
 	// stops undo the start, last first.
 	stops   []func(context.Context) error
 	stopped sync.Once
@@ -74,8 +81,9 @@ type Bot struct {
 // for the sync of commands: buttons on show must work while Discord's API is slow.
 func Start(ctx context.Context, config Config) (*Bot, error) {
 	return assemble(ctx, config,
-		(*Bot).lockProcess, (*Bot).serveAdmin, opening(database.Open), (*Bot).openSweepingServices, (*Bot).wire, (*Bot).start,
-		(*Bot).serveInteractions, (*Bot).connect, (*Bot).syncCommands, (*Bot).reportHealth)
+		(*Bot).lockProcess, (*Bot).serveAdmin, opening(database.Creates), (*Bot).preflight,
+		(*Bot).migrate, (*Bot).openSweepingServices, (*Bot).wire, (*Bot).start, (*Bot).keepMigrations,
+		(*Bot).serveInteractions, (*Bot).connect, (*Bot).syncCommands, (*Bot).claimDatabase, (*Bot).reportHealth)
 }
 
 // A step is one part of a start. It registers how to undo itself.

@@ -17,6 +17,8 @@ import (
 	"github.com/caarlos0/env/v11"
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/internal/database"
 )
 
 // Env is the framework's own settings. The want tag completes "NAME must be" in an error.
@@ -34,12 +36,13 @@ type Env struct {
 	GatewayCompression gateway.CompressionType `env:"GATEWAY_COMPRESSION" want:"none, zlib-stream or zstd-stream"`
 
 	// Zero values below leave the choice to Discord or to the package that uses them.
-	ShardCount    int           `env:"SHARD_COUNT" want:"a whole number, 1 or more"`
-	ShardIDs      []int         `env:"SHARD_IDS" want:"a list of shard numbers, such as 0,1,2 or 0-2"`
-	ShutdownDrain time.Duration `env:"SHUTDOWN_DRAIN" want:"a positive length of time with its unit, such as 5s"`
-	SweepInterval time.Duration `env:"COMPONENT_SWEEP_INTERVAL" want:"a positive length of time with its unit, such as 15m"`
-	IdleLimit     time.Duration `env:"COMPONENT_IDLE_LIMIT" want:"a positive length of time with its unit, such as 20d or 36h"`
-	CacheSize     int           `env:"COMPONENT_CACHE_SIZE" want:"a whole number, 1 or more"`
+	DatabaseConnections int           `env:"DATABASE_CONNECTIONS" want:"a whole number, 8 or more"`
+	ShardCount          int           `env:"SHARD_COUNT" want:"a whole number, 1 or more"`
+	ShardIDs            []int         `env:"SHARD_IDS" want:"a list of shard numbers, such as 0,1,2 or 0-2"`
+	ShutdownDrain       time.Duration `env:"SHUTDOWN_DRAIN" want:"a positive length of time with its unit, such as 5s"`
+	SweepInterval       time.Duration `env:"COMPONENT_SWEEP_INTERVAL" want:"a positive length of time with its unit, such as 15m"`
+	IdleLimit           time.Duration `env:"COMPONENT_IDLE_LIMIT" want:"a positive length of time with its unit, such as 20d or 36h"`
+	CacheSize           int           `env:"COMPONENT_CACHE_SIZE" want:"a whole number, 1 or more"`
 }
 
 // variable is one setting as it was given.
@@ -132,6 +135,8 @@ func (v variables) checkTogether(e Env) error {
 	switch {
 	case e.InteractionsAddr != "" && e.PublicKey == nil:
 		return v.errorf("INTERACTIONS_ADDR", "needs DISCORD_PUBLIC_KEY; copy it from the General Information page of Discord's developer portal")
+	case e.DatabaseConnections != 0 && e.DatabaseConnections < database.MinConnections:
+		return v.errorf("DATABASE_CONNECTIONS", "must be %d or more, so that the framework and the plugins each have some", database.MinConnections)
 	case e.ShardIDs != nil && e.ShardCount == 0:
 		return v.errorf("SHARD_IDS", "needs SHARD_COUNT, so that every process divides the guilds alike")
 	case e.ShardIDs != nil && slices.Max(e.ShardIDs) >= e.ShardCount:

@@ -4,38 +4,17 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/gateway"
-	"github.com/disgoorg/disgo/rest"
-	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
-	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
 const discordTimeout = 15 * time.Second
 
 var needsToken = found(skipped, "needs a token that Discord accepts")
-
-// application is the part of Discord's application object that the checks read.
-type application struct {
-	ID          snowflake.ID             `json:"id"`
-	Name        string                   `json:"name"`
-	Flags       discord.ApplicationFlags `json:"flags"`
-	VerifyKey   string                   `json:"verify_key"`
-	EndpointURL string                   `json:"interactions_endpoint_url"`
-}
-
-// intentFlags has the two flags of each privileged intent: for a verified application, and for one in few guilds.
-var intentFlags = map[gateway.Intents]discord.ApplicationFlags{
-	gateway.IntentGuildMembers:   discord.ApplicationFlagGatewayGuildMembers | discord.ApplicationFlagGatewayGuildMemberLimited,
-	gateway.IntentGuildPresences: discord.ApplicationFlagGatewayPresence | discord.ApplicationFlagGatewayPresenceLimited,
-	gateway.IntentMessageContent: discord.ApplicationFlagGatewayMessageContent | discord.ApplicationFlagGatewayMessageContentLimited,
-}
 
 // Undeliverable says why Discord's interactions would not reach or satisfy a bot with these settings.
 // It returns "" if they would, and also if Discord cannot be asked.
@@ -51,26 +30,13 @@ func Undeliverable(ctx context.Context, config host.Config) string {
 }
 
 func (e *examination) checkToken(ctx context.Context) finding {
-	env := e.config.Env
-	if env.Token == "" {
-		return failure(host.ErrNoToken)
-	}
-	client, err := restclient.New(restclient.Config{Token: env.Token, URL: env.APIURL, Log: e.config.Log})
+	ctx, cancel := context.WithTimeout(ctx, discordTimeout)
+	defer cancel()
+	app, err := host.AskApplication(ctx, e.config)
 	if err != nil {
 		return failure(err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, discordTimeout)
-	defer cancel()
-	defer client.Close(ctx)
-	var app application
-	err = client.Do(rest.GetCurrentApplication.Compile(nil), nil, &app, rest.WithCtx(ctx))
-	if restclient.StatusOf(err) == http.StatusUnauthorized {
-		return failure(host.ErrTokenRejected)
-	}
-	if err != nil {
-		return found(failed, "cannot ask Discord (%v); check the network and DISCORD_API_URL", err)
-	}
-	e.application = &app
+	e.application = app
 	return found(passed, "belongs to the application %q (%s)", app.Name, app.ID)
 }
 
@@ -78,14 +44,8 @@ func (e *examination) checkIntents(context.Context) finding {
 	if e.application == nil {
 		return needsToken
 	}
-	var granted gateway.Intents
-	for intent, flags := range intentFlags {
-		if e.application.Flags&flags != 0 {
-			granted |= intent
-		}
-	}
-	if missing := host.PrivilegedIntents(e.config.Plugins, granted); len(missing) > 0 {
-		return found(failed, "%s; switch that on under Privileged Gateway Intents, on the Bot page of the Developer Portal", strings.Join(missing, "; "))
+	if missing := host.PrivilegedIntents(e.config.Plugins, e.application.Granted()); len(missing) > 0 {
+		return found(failed, "%s; %s", strings.Join(missing, "; "), host.SwitchOnIntents)
 	}
 	return found(passed, "no plugin needs a privileged intent that is switched off")
 }

@@ -35,7 +35,7 @@ func failure(err error) finding { return finding{failed, err.Error()} }
 // examination holds what earlier checks have learnt for later ones. Each field is nil until its check has passed.
 type examination struct {
 	config      host.Config
-	application *application
+	application *host.Application
 	history     *history
 	bot         *host.Bot
 }
