@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+	"github.com/buttonwood-go/buttonwood/internal/cluster"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -94,7 +95,9 @@ func (w *Worker[K]) run(ctx context.Context, key K, state *keyState) {
 			w.report(key, err)
 		}
 	}()
-	err = wait.Contain(func() error { return w.work.Run(ctx, key) })
+	running, cancel := cluster.Cancellable(ctx)
+	defer cancel(nil)
+	err = wait.Contain(func() error { return w.work.Run(running, key) })
 }
 
 func (w *Worker[K]) report(key K, err error) {

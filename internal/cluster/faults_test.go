@@ -148,6 +148,7 @@ func TestARestartedServer(t *testing.T) {
 	calls, terms := watch(b, "topic"), lead(t.Context(), a)
 	term := receive(t, terms)
 	unlock := lock(t, a, "name")
+	execute(t, dbtest.Open(t, server.URL()), "CHECKPOINT") // so that the crash loses no record
 
 	server.Stop()
 	if err := a.Signal(t.Context(), "topic"); !database.Unavailable(err) {

@@ -2,18 +2,10 @@ package cluster
 
 import (
 	"context"
-	"crypto/rand"
-	"time"
+	"log/slog"
+	"strings"
 
 	"github.com/buttonwood-go/buttonwood/internal/wait"
-)
-
-const (
-	// lease is how long after its last answered message a process may believe that it holds its locks.
-	lease = 3 * time.Second
-	// takeoverDelay is what a leader waits when the last did not resign. PostgreSQL frees a lock the moment
-	// its connection ends, and the holder may take a whole lease to notice.
-	takeoverDelay = lease + 500*time.Millisecond
 )
 
 // Lead runs work whenever this process is the one leader of name, and competes again when it loses the post.
@@ -41,14 +33,17 @@ func (c *Cluster) lead(ctx context.Context, name string, keep bool, work func(co
 	defer cancel()
 	defer context.AfterFunc(c.open, cancel)()
 
-	var failures outage
+	var failures wait.Outage
+	pauses := wait.Backoff{First: lockRetry, Longest: heartbeat}
 	for {
 		finished, err := c.serveTerm(ctx, name, keep, work)
 		if finished || ctx.Err() != nil || c.open.Err() != nil {
 			return
 		}
-		failures.note(c.log.With("name", name), "cannot compete for leadership; retrying", err)
-		if wait.For(ctx, heartbeat) != nil {
+		if failures.Note(ctx, c.log, "cannot compete for leadership; retrying", err, "name", name); err == nil {
+			pauses.Reset()
+		}
+		if pauses.Wait(ctx) != nil {
 			return
 		}
 	}
@@ -56,49 +51,25 @@ func (c *Cluster) lead(ctx context.Context, name string, keep bool, work func(co
 
 // serveTerm reports whether work returned of its own accord.
 func (c *Cluster) serveTerm(ctx context.Context, name string, keep bool, work func(context.Context)) (finished bool, err error) {
-	ctx, lose := context.WithCancel(ctx)
-	defer lose()
-	claim := &claim{key: c.key("lead", name), wait: true, lost: lose}
-	unlock, err := c.lock(ctx, claim)
+	cancellable, level := Cancellable, slog.LevelDebug
+	if keep { // it must outlast the database, and so any lock that it takes
+		cancellable, level = context.WithCancelCause, slog.LevelInfo
+	}
+	ctx, cancel := cancellable(ctx)
+	defer cancel(nil)
+	record := strings.ReplaceAll(name, "\x00", "") // which PostgreSQL's text cannot hold
+	unlock, err := c.lock(ctx, &claim{
+		key: c.key("lead", name), record: record, wait: true, leads: true, keeps: keep, cancel: cancel,
+		queued: func() {
+			c.log.Log(ctx, level, "this replica is a standby: another holds the post, and this one takes over when it stops", "post", name)
+		},
+	})
 	if err != nil {
 		return false, err
 	}
 	defer unlock()
-	if c.peers != nil {
-		resign, err := c.takeOffice(ctx, name, claim)
-		if err != nil {
-			return false, err
-		}
-		defer resign()
-		claim.kept.Store(keep)
-	}
 	if ctx.Err() == nil {
 		work(ctx)
 	}
 	return ctx.Err() == nil, nil
-}
-
-// takeOffice records the term, and returns once no earlier leader can still be at work.
-func (c *Cluster) takeOffice(ctx context.Context, name string, claim *claim) (resign func(), err error) {
-	// Cancelling either statement would leave a record that delays the next leader.
-	lasting := context.WithoutCancel(ctx)
-	term := rand.Text()
-	resign = func() {
-		ctx, cancel := context.WithTimeout(lasting, time.Second)
-		defer cancel()
-		_, _ = c.db.ExecContext(ctx, "DELETE FROM cluster_leaders WHERE name = ? AND term = ?", name, term)
-	}
-	recording, cancel := context.WithTimeout(lasting, lease)
-	defer cancel()
-	var inherited bool
-	err = c.db.QueryRowContext(recording, `INSERT INTO cluster_leaders (name, term) VALUES (?, ?)
-		ON CONFLICT (name) DO UPDATE SET term = excluded.term, inherited = true RETURNING inherited`, name, term).Scan(&inherited)
-	if err != nil || !inherited {
-		return resign, err
-	}
-	if wait.For(ctx, takeoverDelay) != nil {
-		return nil, ctx.Err()
-	}
-	// This process may itself have been frozen meanwhile.
-	return resign, c.peers.leads.acquire(ctx, claim)
 }

@@ -5,52 +5,21 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/internal/database"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
-const (
-	// heartbeat renews the lease, and retries locks whose release was not announced because their holder died.
-	heartbeat = 250 * time.Millisecond
-	// maxClaims stays inside PostgreSQL's lock table, which by default has room for 6,400.
-	maxClaims = 5000
-	// ghostTries outlasts a session of our own that the server has not yet found dead, but not takeoverDelay.
-	ghostTries = 8
-)
-
-// claim is one goroutine's interest in an advisory lock.
-type claim struct {
-	key  int64
-	wait bool
-	// lost is called if the connection fails while the lock is held. Without it, the lock is taken again.
-	lost func()
-	// kept puts off lost, if no rival was waiting, until another process turns out to hold the lock.
-	kept atomic.Bool
-
-	// These belong to the session's goroutine.
-	state  claimState
-	answer chan<- error
-	alone  bool // no rival was waiting at the last heartbeat
-	misses int  // failed tries since it was orphaned
-}
-
-type claimState int
-
-const (
-	idle     claimState = iota // PostgreSQL knows nothing of it
-	waiting                    // in the line
-	held                       // locked
-	orphaned                   // its owner has it, but the connection that locked it is gone
-)
+// linger is how long the connection for locks outlasts its last use.
+const linger = 30 * time.Second
 
 type request struct {
-	kind   requestKind
-	key    int64
-	claim  *claim // nil for a retry
-	answer chan<- error
+	kind      requestKind
+	key       int64
+	claim     *claim // nil for a retry
+	outlasted string // the term of a predecessor whose lease is over
+	answer    chan<- answer
 }
 
 type requestKind int
@@ -63,25 +32,33 @@ const (
 
 // session holds any number of advisory locks on one connection. Requests that arrive together share a round trip.
 type session struct {
-	log     *slog.Logger
+	log *slog.Logger
+	// listens keeps the connection open for notifications, and retryEvery is the beat while there are claims.
+	listens    bool
+	retryEvery time.Duration
+
 	open    context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 
 	mu    sync.Mutex
 	inbox []request
-	wake  chan struct{}
+	wake  context.CancelFunc
 
 	// These belong to the session's goroutine.
-	conn     lockConn
-	claims   map[int64]*claim // all that are not idle
-	failures outage
+	conn                        lockConn
+	claims                      map[int64]*claim // all that are not idle
+	nextBeat, lastUse, lastLook time.Time
+	pauses                      wait.Backoff
+	failures                    wait.Outage
 }
 
-func newSession(p *peers, log *slog.Logger) *session {
-	s := &session{log: log, wake: make(chan struct{}, 1), conn: lockConn{peers: p}, claims: map[int64]*claim{}}
+func newSession(conn lockConn, retryEvery time.Duration, log *slog.Logger) *session {
+	s := &session{
+		log: log, listens: conn.notified != nil, retryEvery: retryEvery, wake: func() {},
+		conn: conn, claims: map[int64]*claim{}, pauses: wait.Backoff{First: 50 * time.Millisecond, Longest: retryEvery},
+	}
 	s.open, s.cancel = context.WithCancel(context.Background())
-	s.running.Go(s.run)
 	return s
 }
 
@@ -92,197 +69,145 @@ func (s *session) close() {
 
 func (s *session) post(r request) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.inbox = append(s.inbox, r)
-	s.mu.Unlock()
-	wait.Wake(s.wake)
+	s.wake()
 }
 
-// acquire takes the lock, or confirms that it is still held. Whatever it returns, release must follow.
-func (s *session) acquire(ctx context.Context, c *claim) error {
-	answer := make(chan error, 1)
-	s.post(request{kind: acquire, key: c.key, claim: c, answer: answer})
+// acquire takes the lock, or confirms that it is still held. It returns the term in the lock's record if that
+// is another's. Whatever it returns, release must follow.
+func (s *session) acquire(ctx context.Context, c *claim, outlasted string) (predecessor string, err error) {
+	answers := make(chan answer, 1)
+	s.post(request{kind: acquire, key: c.key, claim: c, outlasted: outlasted, answer: answers})
 	select {
-	case err := <-answer:
-		return err
+	case a := <-answers:
+		return a.predecessor, a.err
 	case <-ctx.Done():
-		return ctx.Err()
+		return "", ctx.Err()
 	case <-s.open.Done():
-		return ErrClosed
+		return "", ErrClosed
 	}
 }
 
-func (s *session) release(c *claim) <-chan error {
-	answer := make(chan error, 1)
-	s.post(request{kind: release, key: c.key, claim: c, answer: answer})
-	return answer
+func (s *session) release(c *claim) <-chan answer {
+	answers := make(chan answer, 1)
+	s.post(request{kind: release, key: c.key, claim: c, answer: answers})
+	return answers
 }
 
 // await waits for a release, so that the lock is free elsewhere by the time unlock returns, but not for a frozen server.
-func (s *session) await(released <-chan error) {
+func (s *session) await(released <-chan answer) {
 	select {
-	case <-released: //nolint:errcheck // a release that failed closed the connection, which frees the lock too
+	case <-released: // a release that failed closed the connection, which frees the lock too
 	case <-s.open.Done():
 	case <-time.After(time.Second):
 	}
 }
 
 func (s *session) run() {
-	defer s.conn.close()
-	ticker := time.NewTicker(heartbeat)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-s.open.Done():
-			return
-		case <-s.wake:
-			if steps := s.plan(); len(steps) > 0 {
-				s.perform(steps)
-			}
-		case <-ticker.C:
-			if steps := s.planRetries(); len(steps) > 0 || s.conn.connected() {
-				s.perform(steps)
-			}
+	defer s.leave()
+	for s.open.Err() == nil {
+		if !time.Now().Before(s.nextBeat) {
+			s.beat()
 		}
+		if steps := s.plan(); len(steps) > 0 {
+			s.lastUse = time.Now()
+			s.perform(steps)
+		}
+		s.rest()
 	}
 }
 
-// step is a call of the SQL function cluster_lock_step.
-type step struct {
-	name  string
-	claim *claim
+func (s *session) beat() {
+	if len(s.claims) == 0 && !s.listens && time.Since(s.lastUse) > linger {
+		s.conn.close()
+	}
+	s.nextBeat = time.Now().Add(heartbeat)
+	if len(s.claims) > 0 {
+		s.nextBeat = time.Now().Add(s.retryEvery)
+	}
+	if len(s.claims) > 0 || s.listens || s.conn.connected() {
+		s.perform(s.planRetries())
+	} else {
+		s.nextBeat = time.Now().Add(time.Hour) // or the next request
+	}
 }
 
-// plan takes one request per key from the inbox, since what the next must do depends on how that one ends.
-func (s *session) plan() (steps []step) {
+// rest waits for a request or the next beat. It watches the connection, so that holders hear of its end at once.
+func (s *session) rest() {
+	ctx, cancel := context.WithDeadline(s.open, s.nextBeat)
+	defer cancel()
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	planned := map[int64]bool{}
-	var later []request
-	for _, r := range s.inbox {
-		if planned[r.key] {
-			later = append(later, r)
-			wait.Wake(s.wake)
-		} else if next := s.stepFor(r, len(s.claims)+len(steps)); next.name != "" {
-			planned[r.key] = true
-			steps = append(steps, next)
-		}
+	s.wake = cancel
+	busy := len(s.inbox) > 0
+	s.mu.Unlock()
+	if busy {
+		return
 	}
-	s.inbox = later
-	return steps
-}
-
-// stepFor answers a request itself if it needs no step.
-func (s *session) stepFor(r request, claims int) step {
-	if r.kind == retry {
-		return retryStep(s.claims[r.key])
+	if err := s.conn.listen(ctx); err != nil {
+		s.fail(nil, err)
 	}
-	c := r.claim
-	c.answer = r.answer
-	switch {
-	case r.kind == release && c.state == held:
-		return step{"release", c}
-	case r.kind == release && c.state == waiting:
-		return step{"withdraw", c}
-	case r.kind == release:
-		s.settle(c, idle, nil)
-	case c.state == held:
-		return step{"check", c}
-	case claims >= maxClaims:
-		s.settle(c, idle, fmt.Errorf("%w: this process already holds or awaits %d locks", database.ErrUnavailable, maxClaims))
-	case c.wait:
-		return step{"ask", c}
-	default:
-		return step{"try", c}
-	}
-	return step{}
-}
-
-func retryStep(c *claim) step {
-	switch {
-	case c != nil && c.state == waiting:
-		return step{"retry", c}
-	case c != nil && c.state == orphaned:
-		return step{"try", c}
-	}
-	return step{}
-}
-
-func (s *session) planRetries() (steps []step) {
-	for _, c := range s.claims {
-		if next := retryStep(c); next.name != "" {
-			steps = append(steps, next)
-		} else if c.kept.Load() {
-			steps = append(steps, step{"rivals", c})
-		}
-	}
-	return steps
 }
 
 func (s *session) perform(steps []step) {
-	holds, err := s.conn.exchange(s.open, steps)
+	if soon := time.Now().Add(s.retryEvery); len(steps) > 0 && soon.Before(s.nextBeat) {
+		s.nextBeat = soon
+	}
+	var outcomes []outcome
+	var err error
+	if !s.conn.connected() {
+		err = s.conn.connect(s.open)
+	}
+	if err == nil {
+		outcomes, err = s.conn.exchange(steps)
+	}
 	if err != nil {
 		s.fail(steps, err)
 		return
 	}
-	s.failures.ongoing = false
+	s.failures.End()
+	s.pauses.Reset()
 	for i, step := range steps {
-		switch c := step.claim; {
-		case step.name == "rivals":
-			c.alone = !holds[i]
-		case holds[i]:
-			s.settle(c, held, nil)
-		case step.leaves():
-			s.settle(c, idle, nil)
-		case c.state == orphaned: // another took it meanwhile
-			if c.misses++; c.lost != nil && c.misses >= ghostTries {
-				c.lost()
-			}
-		case c.wait:
-			c.state, s.claims[c.key] = waiting, c
-		default:
-			s.settle(c, idle, errTaken)
-		}
+		s.apply(step, outcomes[i])
 	}
 }
 
-func (s step) leaves() bool { return s.name == "release" || s.name == "withdraw" }
-
-// fail gives up the connection, and with it every lock.
+// fail gives up the connection, and with it every lock. Holders keep their records until they release them.
 func (s *session) fail(steps []step, cause error) {
 	err := ErrClosed
 	if s.open.Err() == nil {
-		s.failures.note(s.log, "lost the PostgreSQL connection that holds locks", cause)
 		err = fmt.Errorf("%w: %w", database.ErrUnavailable, cause)
 	}
 	for _, step := range steps {
 		if step.leaves() || step.claim.state == idle {
-			s.settle(step.claim, idle, err)
+			s.settle(step.claim, idle, answer{err: err})
 		}
 	}
 	for _, c := range s.claims {
-		switch {
-		case c.state == waiting:
-			s.settle(c, idle, err)
-		case c.lost != nil && !c.alone:
-			c.lost()
-			s.settle(c, idle, err)
-		case c.state != orphaned:
-			c.state, c.misses = orphaned, 0
+		switch c.state {
+		case held:
+			if !c.alone {
+				c.lose()
+			}
+			c.state = orphaned
+		case waiting, succeeding:
+			s.settle(c, idle, answer{err: err})
 		}
 	}
+	s.failures.Note(s.open, s.log, "lost a PostgreSQL connection that coordinates the replicas", cause)
 	s.conn.close()
+	s.nextBeat = time.Now().Add(s.pauses.Next())
 }
 
-// settle records a claim's state and answers whoever is waiting to hear of it.
-func (s *session) settle(c *claim, state claimState, err error) {
-	c.state = state
-	if state != idle {
-		s.claims[c.key] = c
-	} else if s.claims[c.key] == c {
-		delete(s.claims, c.key)
+// leave releases what is still held, so that no one has to wait out its lease.
+func (s *session) leave() {
+	var steps []step
+	for _, c := range s.claims {
+		c.lose()
+		steps = append(steps, s.leavingStep(c))
 	}
-	if c.answer != nil {
-		c.answer <- err
-		c.answer = nil
+	if s.conn.connected() && len(steps) > 0 {
+		s.perform(steps)
 	}
+	s.conn.close()
 }

@@ -5,15 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
-	// postgresPoll only backs up notifications; sqlitePoll is the one way to hear from a command-line tool.
-	postgresPoll = 5 * time.Second
-	sqlitePoll   = time.Second
+	// backupPoll is for what no notification or change of the file told of.
+	backupPoll = time.Minute
+	// filePoll is the one way to hear from a command-line tool on SQLite.
+	filePoll = time.Second
 )
 
 // board is what this process knows of the topics.
@@ -48,6 +52,8 @@ func (c *Cluster) Signal(ctx context.Context, topic string) error {
 	c.board.mu.Lock()
 	if err == nil {
 		c.board.versions[topic] = version
+	} else {
+		wait.Wake(c.board.stale)
 	}
 	watchers := slices.Clone(c.board.watchers[topic])
 	c.board.mu.Unlock()
@@ -86,25 +92,58 @@ func (c *Cluster) publish(ctx context.Context, topic string) (version int64, err
 }
 
 func (c *Cluster) poll() {
-	interval := sqlitePoll
-	if c.peers != nil {
-		interval = postgresPoll
+	var failures wait.Outage
+	pauses := wait.Backoff{First: firstRetry, Longest: lastRetry}
+	for pause := backupPoll; c.awaitNews(pause); {
+		err := errors.Join(c.resend(), c.readVersions(c.open))
+		failures.Note(c.open, c.log, "cannot exchange signals with other processes; retrying", err)
+		if pause = backupPoll; err != nil {
+			pause = pauses.Next()
+		} else {
+			pauses.Reset()
+		}
 	}
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	var failures outage
+}
+
+// awaitNews returns when there may be some, or after longest. It reports false once the cluster is closed.
+func (c *Cluster) awaitNews(longest time.Duration) bool {
+	timeout := time.After(longest)
 	for {
+		var look <-chan time.Time
+		if c.peers == nil {
+			look = time.After(filePoll)
+		}
 		select {
 		case <-c.open.Done():
-			return
-		case <-ticker.C:
+			return false
+		case <-timeout:
+			return true
 		case <-c.board.stale:
-		}
-		err := errors.Join(c.resend(), c.readVersions(c.open))
-		if c.open.Err() == nil {
-			failures.note(c.log, "cannot exchange signals with other processes; retrying", err)
+			return true
+		case <-look:
+			if c.file.written() {
+				return true
+			}
 		}
 	}
+}
+
+// fileWatch notices commits to a SQLite file without a query.
+type fileWatch struct {
+	path     string
+	modified time.Time
+	recently bool
+}
+
+// written also reports true once more after a change, since a later commit may have left the same time on the log.
+func (f *fileWatch) written() bool {
+	var modified time.Time
+	if info, err := os.Stat(f.path + "-wal"); err == nil {
+		modified = info.ModTime()
+	}
+	changed, again := !modified.Equal(f.modified), f.recently
+	f.modified, f.recently = modified, changed
+	return changed || again
 }
 
 func (c *Cluster) resend() (err error) {

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -69,9 +68,9 @@ func (w *watcher) request() *run {
 }
 
 func (w *watcher) serve(ctx context.Context, log *slog.Logger) {
-	var failures outage
+	var failures wait.Outage
 	var again <-chan time.Time
-	delay := firstRetry
+	pauses := wait.Backoff{First: firstRetry, Longest: lastRetry}
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -82,27 +81,25 @@ func (w *watcher) serve(ctx context.Context, log *slog.Logger) {
 			if ctx.Err() != nil {
 				return
 			}
-			failures.note(log, "cannot apply a signalled change; retrying", err)
+			failures.Note(ctx, log, "cannot apply a signalled change; retrying", err)
 			if err == nil {
-				again, delay = nil, firstRetry
+				again = nil
+				pauses.Reset()
 			} else {
-				again, delay = time.After(delay), min(2*delay, lastRetry)
+				again = time.After(pauses.Next())
 			}
 		}
 	}
 }
 
-func (w *watcher) runNext(ctx context.Context) (err error) {
+func (w *watcher) runNext(ctx context.Context) error {
 	w.mu.Lock()
 	run := w.next
 	w.next = nil
 	w.mu.Unlock()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("a watcher panicked: %v", cause)
-		}
-		run.err = err
-		close(run.done)
-	}()
-	return w.changed(ctx)
+	defer close(run.done)
+	ctx, cancel := Cancellable(ctx)
+	defer cancel(nil)
+	run.err = wait.Contain(func() error { return w.changed(ctx) })
+	return run.err
 }
