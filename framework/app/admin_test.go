@@ -65,6 +65,15 @@ func TestReadinessFollowsTheGateway(t *testing.T) {
 	p.WaitAdmin("/healthz", http.StatusOK, "ok")
 }
 
+func TestReadinessShowsAnAddressBan(t *testing.T) {
+	w := newWorld(t)
+	ban := w.discord.Inject(emulator.Fault{AddressBan: true, RetryAfter: time.Second})
+	p := w.bot.With(botproc.Admin).Serve()
+	p.WaitAdmin("/readyz", http.StatusServiceUnavailable, "blocked by Discord")
+	ban.Remove()
+	p.WaitReady()
+}
+
 func TestReadinessFollowsTheDatabase(t *testing.T) {
 	eachDatabase(t, func(w *world, url string) {
 		p := w.serveHTTP(botproc.Admin)

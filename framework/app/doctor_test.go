@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 	"github.com/buttonwood-go/buttonwood/internal/botproc"
@@ -19,7 +20,7 @@ func TestDoctorBeforeTheFirstStart(t *testing.T) {
 	temporary := t.TempDir()
 	report := w.succeeds(w.bot.With("EXTRA_PLUGINS=jobs later", "TMPDIR="+temporary).Run("doctor"))
 	w.wantText(report, "ok token", "note database there is no database at", "ok plugins", "note commands", "added /spoiler",
-		fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=2048", w.discord.Bot().ID))
+		fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=18432", w.discord.Bot().ID))
 	w.wantNoFiles()
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
@@ -81,6 +82,9 @@ func TestDoctorFindsFaults(t *testing.T) {
 		"drift":          {set("SYNC_COMMANDS=false"), "commands", []string{"added /spoiler"}},
 		"bot.toml":       {func(w *world) { w.writeFile("bot.toml", "[nobody]\n") }, "plugins", []string{"bot.toml"}},
 		"stray endpoint": {func(w *world) { w.discord.SetInteractionsURL(endpoint) }, "interactions", []string{endpoint, "none over the gateway"}},
+		"address ban": {func(w *world) {
+			w.discord.Inject(emulator.Fault{AddressBan: true, RetryAfter: 23 * time.Hour})
+		}, "token", []string{"blocked by Discord", "it lasts until"}},
 		"public key": {func(w *world) {
 			w.discord.SetInteractionsURL(endpoint)
 			set(botproc.HTTP, "DISCORD_PUBLIC_KEY="+strings.Repeat("ab", 32))(w)

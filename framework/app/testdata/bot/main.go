@@ -76,7 +76,7 @@ func (p *probe) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 	p.ids = ids
 	return []framework.Route{
 		framework.Slash("relay", "Post a message, then answer", p.relay),
-		framework.Slash("offer", "Show a button with a deadline", p.offer).Ephemeral(),
+		framework.Slash("offer", "Show a button with a deadline", p.offer).Ephemeral().RequireBot(discord.PermissionEmbedLinks),
 		framework.Button(func(ctx context.Context, e *framework.ComponentEvent, _ offer) error { return e.Say(ctx, "taken") }),
 	}
 }
