@@ -45,6 +45,7 @@ func TestGuildSettings(t *testing.T) {
 func TestAGuildCanRequireTwoFactor(t *testing.T) {
 	f := start(t)
 	role, said := f.role(emulator.Role{}), must(f.client.Post("x")).ID
+	hook := f.call(`POST $c/webhooks {"name":"hook"}`).ok().id("id")
 	f.ok(f.UpdateGuild(f.guild, func(g *emulator.Guild) { g.RequiresTwoFactor = true }))
 	f.call("GET $g").ok("mfa_level", 1)
 	f.post(`{"content":"x"}`)
@@ -52,6 +53,9 @@ func TestAGuildCanRequireTwoFactor(t *testing.T) {
 	f.call(`PATCH $g/members/%s {"roles":["%s"]}`, f.ann.ID, role).fails(403, 60003)
 	f.call(`POST $g/channels {"name":"x"}`).fails(403, 60003)
 	f.call("DELETE $c/messages/%s", said).fails(403, 60003)
+	f.call("DELETE $c").fails(403, 60003)
+	f.call(`PATCH /channels/%s {"locked":true}`, must(f.client.StartThread(said, "t")).ID).fails(403, 60003)
+	f.call("DELETE /webhooks/%s", hook).fails(403, 60003)
 	f.SetOwnerTwoFactor(true)
 	f.call("PUT $g/members/%s/roles/%s", f.ann.ID, role).ok()
 }

@@ -55,3 +55,9 @@ func TestDisgoReadsEveryEvent(t *testing.T) {
 	}
 	f.equal(count, 20)
 }
+
+func (f *fixture) checkWithDisgo(name string, data []byte) {
+	if _, err := gateway.UnmarshalEventData(data, gateway.EventType(name)); err != nil {
+		f.t.Errorf("disgo cannot read %s: %v\n%s", name, err, data)
+	}
+}

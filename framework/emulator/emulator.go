@@ -186,4 +186,5 @@ func (d *Discord) Skip(by time.Duration) {
 		d.advanceEvents(d.guilds[id])
 	}
 	d.endDuePolls()
+	d.endAbandonedSessions()
 }

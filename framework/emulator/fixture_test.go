@@ -285,6 +285,7 @@ func (f *fixture) listen(intents emulator.Intents) *recorder {
 	r.detach = f.Attach(intents, func(name string, data []byte) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
+		f.checkWithDisgo(name, data)
 		r.names, r.last = append(r.names, name), data
 	})
 	r.take()

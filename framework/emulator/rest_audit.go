@@ -29,7 +29,7 @@ func (d *Discord) getAuditLog(c *call) (any, error) {
 		slices.Reverse(entries)
 	}
 	entries = entries[:min(len(entries), p.limit)]
-	users, threads, events, rules := []wireUser{}, []object{}, []object{}, []AutoModRule{}
+	users, threads, hooks, events, rules := []wireUser{}, []object{}, []object{}, []object{}, []AutoModRule{}
 	var named []ID
 	for _, e := range entries {
 		named = append(named, e.UserID, e.TargetID)
@@ -39,6 +39,8 @@ func (d *Discord) getAuditLog(c *call) (any, error) {
 			users = append(users, user.wire())
 		} else if ch := d.channels[id]; ch != nil && ch.Type.IsThread() {
 			threads = append(threads, d.wireChannel(ch))
+		} else if w, ok := d.webhooks[id]; ok {
+			hooks = append(hooks, picked(d.wireWebhook(w), "id type name avatar channel_id guild_id application_id"))
 		} else if e, ok := g.events[id]; ok {
 			events = append(events, d.wireEvent(e, false))
 		} else if rule, ok := g.rules[id]; ok {
@@ -47,6 +49,6 @@ func (d *Discord) getAuditLog(c *call) (any, error) {
 	}
 	return object{
 		"audit_log_entries": orEmpty(entries), "users": users, "threads": threads, "guild_scheduled_events": events,
-		"auto_moderation_rules": rules, "integrations": []object{}, "webhooks": []object{}, "application_commands": []object{},
+		"auto_moderation_rules": rules, "integrations": []object{}, "webhooks": hooks, "application_commands": []object{},
 	}, nil
 }

@@ -285,6 +285,8 @@ func (d *Discord) removeChannel(c *call) (any, error) {
 		return answer, nil
 	case !d.permissionsIn(ch, d.bot.ID).Has(needed):
 		return nil, errMissingPermissions
+	case d.secondFactor(ch.guild, needed) != nil:
+		return nil, errTwoFactor
 	}
 	before := d.audited(ch)
 	d.deleteChannel(ch)

@@ -137,6 +137,8 @@ func (d *Discord) suppressEmbeds(c *call, m *message) (any, error) {
 		return nil, errNotAuthor
 	case !d.permissionsIn(m.channel, d.bot.ID).Has(ManageMessages):
 		return nil, errMissingPermissions
+	case d.secondFactor(m.channel.guild, ManageMessages) != nil:
+		return nil, errTwoFactor
 	}
 	m.Flags = m.Flags&^FlagSuppressEmbeds | *body.Flags&FlagSuppressEmbeds
 	d.messageEvent(m, "MESSAGE_UPDATE", nil)

@@ -129,6 +129,14 @@ func (d *Discord) endSession(s *session) {
 	d.dismiss(&s.receiver)
 }
 
+func (d *Discord) endAbandonedSessions() {
+	for _, s := range d.sessions {
+		if s.abandoned(d.Now()) {
+			d.endSession(s)
+		}
+	}
+}
+
 type credentials struct {
 	Token          string       `json:"token"`
 	Intents        *Intents     `json:"intents"`

@@ -245,6 +245,9 @@ func (d *Discord) mayEditThread(ch *channel, user ID, next Channel) error {
 	case ch.Archived && next.Archived && (forModerators || forOwner):
 		return errArchived
 	case held.Has(ManageThreads):
+		if user == d.bot.ID && (forModerators || forOwner && user != ch.OwnerID) && d.secondFactor(ch.guild, ManageThreads) != nil {
+			return errTwoFactor
+		}
 	case ch.Locked:
 		return errLocked
 	case forModerators || forOwner && user != ch.OwnerID || !held.Has(SendMessagesInThreads):

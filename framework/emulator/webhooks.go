@@ -203,6 +203,8 @@ func (d *Discord) hookFor(c *call) (webhook, error) {
 	case c.hasToken() || w.applicationID(d) != 0 && strings.HasPrefix(c.log.Route, "GET"):
 	case !d.permissionsIn(d.channels[w.ChannelID], d.bot.ID).Has(ManageWebhooks):
 		return w, errMissingPermissions
+	default:
+		return w, d.secondFactor(d.channels[w.ChannelID].guild, ManageWebhooks)
 	}
 	return w, nil
 }
