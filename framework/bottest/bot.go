@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 	"go.uber.org/fx"
@@ -57,6 +58,8 @@ type Config struct {
 	StopGrace time.Duration
 	// DevGuild registers the commands in the test's guild only, as DEV_GUILD_ID does.
 	DevGuild bool
+	// Permissions are given to the bot besides those that its invite link asks for, as a guild's admin might.
+	Permissions discord.Permissions
 	// Options goes to fx at each start: fx.Populate to reach a service, fx.Replace or fx.Decorate to fake one.
 	Options fx.Option
 	// Discord configures the emulator. Its Deadline defaults to a minute here, so that a busy machine fails no test.
@@ -73,6 +76,7 @@ type Bot struct {
 	t       TB
 	config  Config
 	plugins []framework.Plugin
+	invited *emulator.Permissions // what the bot asked for when it last started
 	journal journal
 	turn    atomic.Uint64
 
@@ -146,7 +150,7 @@ func (b *Bot) start() error {
 	defer cancel()
 	config := host.Config{
 		Plugins: b.plugins, Files: b.config.Files, Now: b.Discord.Now, Options: b.config.Options, DeferAfter: b.config.DeferAfter,
-		OwnServer: b.config.HTTP || b.config.Replicas > 1, Trace: b.journal.trace,
+		OwnServer: b.config.HTTP || b.config.Replicas > 1, Trace: b.journal.trace, Invite: b.invite,
 		Log: slog.New(slog.NewTextHandler(&b.journal, &slog.HandlerOptions{Level: slog.LevelDebug})),
 		Env: settings.Env{
 			Token: b.Discord.Token(), APIURL: b.Discord.URL(), PublicKey: b.Discord.PublicKey(), DatabaseURL: b.config.Database, SyncCommands: true,

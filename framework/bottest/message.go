@@ -51,6 +51,15 @@ func whyNoMessage(outcome emulator.Outcome) string {
 	}
 }
 
+// Exists reports whether there is such a message now, so false once it has been deleted.
+func (m *Message) Exists() bool {
+	if m.Interaction != nil {
+		return len(m.Interaction.Messages()) > 0
+	}
+	_, ok := m.bot.Discord.Message(0, m.id)
+	return ok
+}
+
 // ID returns the message's ID.
 func (m *Message) ID() emulator.ID {
 	m.bot.t.Helper()
@@ -93,6 +102,15 @@ func (m *Message) Component(label string) emulator.Component {
 	return emulator.Component{}
 }
 
+func (m *Message) onlyMenu() emulator.Component {
+	m.bot.t.Helper()
+	menus := slices.DeleteFunc(emulator.Flatten(m.Now().Components), func(c emulator.Component) bool { return !c.Type.IsSelect() })
+	if len(menus) != 1 {
+		m.bot.t.Fatalf("the message has %d select menus; with several, use SelectIn", len(menus))
+	}
+	return menus[0]
+}
+
 // Modal returns the modal that the action opened. It fails the test if there is none.
 func (m *Message) Modal() emulator.Modal {
 	m.bot.t.Helper()
@@ -127,6 +145,18 @@ func (m *Message) WantPrivate() *Message {
 func (m *Message) WantPublic() *Message {
 	m.bot.t.Helper()
 	return m.want(!m.Now().Private(), "to be public")
+}
+
+// WantNotified asserts that the message pinged just these users, and no role. An edit pings nobody.
+func (m *Message) WantNotified(users ...*User) *Message {
+	m.bot.t.Helper()
+	got, want := m.Now().Notified, make([]emulator.ID, len(users))
+	for i, user := range users {
+		want[i] = user.ID
+	}
+	slices.Sort(want)
+	return m.want(slices.Equal(got.Users, want) && len(got.Roles) == 0 && !got.Everyone,
+		"to notify %s, not %s (everyone: %t)", m.bot.show(want), m.bot.show(slices.Concat(got.Users, got.Roles)), got.Everyone)
 }
 
 func (m *Message) want(ok bool, format string, args ...any) *Message {

@@ -15,6 +15,7 @@ import (
 type Options = emulator.Values
 
 // User acts on the bot. An action that a real Discord client would not allow fails the test.
+// An action on a message takes place in that message's channel.
 type User struct {
 	emulator.User
 	bot    *Bot
@@ -68,14 +69,14 @@ func (u *User) HasRole(role emulator.Role) bool {
 func (u *User) Slash(name string, options ...Options) *Message {
 	u.bot.t.Helper()
 	values := merge(options)
-	return u.interact("runs /"+name+describe(values), func() (*emulator.Interaction, error) { return u.client.Slash(name, values) })
+	return u.interact("runs /"+name+u.bot.describe(values), func() (*emulator.Interaction, error) { return u.client.Slash(name, values) })
 }
 
 // Autocomplete types the option focused, whose text so far is among the options, and returns the suggestions.
 func (u *User) Autocomplete(name, focused string, options ...Options) []emulator.Choice {
 	u.bot.t.Helper()
 	values := merge(options)
-	typed := u.interact(fmt.Sprintf("types %s of /%s%s", focused, name, describe(values)), func() (*emulator.Interaction, error) {
+	typed := u.interact(fmt.Sprintf("types %s of /%s%s", focused, name, u.bot.describe(values)), func() (*emulator.Interaction, error) {
 		return u.client.Autocomplete(name, focused, values)
 	}).Interaction
 	<-typed.Done() // with NoWait, nothing else has waited for the suggestions
@@ -93,54 +94,68 @@ func (u *User) UserCommand(name string, target *User) *Message {
 // MessageCommand runs a command from a message's context menu.
 func (u *User) MessageCommand(name string, target *Message) *Message {
 	u.bot.t.Helper()
-	id := target.ID()
-	return u.interact(fmt.Sprintf("runs %q on a message", name), func() (*emulator.Interaction, error) { return u.client.MessageCommand(name, id) })
+	client, id := u.at(target)
+	return u.interact(fmt.Sprintf("runs %q on a message", name), func() (*emulator.Interaction, error) { return client.MessageCommand(name, id) })
 }
 
 // Click presses the message's button that has this label, or this emoji.
 func (u *User) Click(message *Message, label string) *Message {
 	u.bot.t.Helper()
-	id, button := message.ID(), message.Component(label)
+	client, id := u.at(message)
+	button := message.Component(label)
 	if button.CustomID == "" {
 		u.bot.t.Fatalf("%q is a link or a premium button, whose clicks Discord does not send to the bot", label)
 	}
-	return u.interact(fmt.Sprintf("clicks %q", label), func() (*emulator.Interaction, error) { return u.client.Click(id, button.CustomID) })
+	return u.interact(fmt.Sprintf("clicks %q", label), func() (*emulator.Interaction, error) { return client.Click(id, button.CustomID) })
 }
 
-// Select submits the message's only select menu. A value is an option's value or label, or a user, role or channel's ID.
+// Select submits the message's only select menu with exactly these values. A value is an option's value or label,
+// or a user, role or channel's ID. As in Discord's app, a pick that the menu still shows cannot be sent again.
 func (u *User) Select(message *Message, values ...string) *Message {
 	u.bot.t.Helper()
-	menus := slices.DeleteFunc(emulator.Flatten(message.Now().Components), func(c emulator.Component) bool { return !c.Type.IsSelect() })
-	if len(menus) != 1 {
-		u.bot.t.Fatalf("the message has %d select menus; with several, use SelectIn", len(menus))
-	}
-	return u.choose(message, menus[0], values)
+	return u.choose(message, message.onlyMenu(), "selects", emulator.Client.Select, values)
 }
 
 // SelectIn is like Select, for the menu that has this placeholder.
 func (u *User) SelectIn(message *Message, placeholder string, values ...string) *Message {
 	u.bot.t.Helper()
-	return u.choose(message, message.Component(placeholder), values)
+	return u.choose(message, message.Component(placeholder), "selects", emulator.Client.Select, values)
 }
 
-func (u *User) choose(message *Message, menu emulator.Component, picks []string) *Message {
+// Tick clicks values in the message's only select menu, and submits them with whatever it still shows ticked:
+// the user's last pick, unless the message has been updated since. Clicking a ticked value unticks it.
+func (u *User) Tick(message *Message, values ...string) *Message {
 	u.bot.t.Helper()
-	id, values := message.ID(), slices.Clone(picks)
+	return u.choose(message, message.onlyMenu(), "ticks", emulator.Client.Tick, values)
+}
+
+// Reopen leaves the channel and comes back, which makes Discord's app forget the user's picks in its menus.
+func (u *User) Reopen() {
+	u.bot.t.Helper()
+	u.act("reopens the channel", u.client.Reopen)
+}
+
+type menuAction func(c emulator.Client, message emulator.ID, customID string, values ...string) (*emulator.Interaction, error)
+
+func (u *User) choose(message *Message, menu emulator.Component, verb string, send menuAction, picks []string) *Message {
+	u.bot.t.Helper()
+	client, id := u.at(message)
+	values := slices.Clone(picks)
 	for i, pick := range picks {
 		byValue := slices.ContainsFunc(menu.Options, func(o emulator.SelectOption) bool { return o.Value == pick })
 		if at := slices.IndexFunc(menu.Options, func(o emulator.SelectOption) bool { return o.Label == pick }); at >= 0 && !byValue {
 			values[i] = menu.Options[at].Value
 		}
 	}
-	return u.interact(fmt.Sprintf("selects %q", picks), func() (*emulator.Interaction, error) { return u.client.Select(id, menu.CustomID, values...) })
+	return u.interact(verb+" "+u.bot.show(picks), func() (*emulator.Interaction, error) { return send(client, id, menu.CustomID, values...) })
 }
 
 // Submit fills in the modal that an earlier action opened. Inputs are named like options: a field Subject is "subject".
 func (u *User) Submit(opened *Message, inputs ...Options) *Message {
 	u.bot.t.Helper()
 	values, title := merge(inputs), opened.Modal().Title
-	return u.interact(fmt.Sprintf("submits %q%s", title, describe(values)), func() (*emulator.Interaction, error) {
-		return u.client.Submit(opened.Interaction, values)
+	return u.interact(fmt.Sprintf("submits %q%s", title, u.bot.describe(values)), func() (*emulator.Interaction, error) {
+		return u.In(opened.Interaction.ChannelID).client.Submit(opened.Interaction, values)
 	})
 }
 
@@ -154,44 +169,19 @@ func (u *User) Forge(kind emulator.InteractionType, on *Message, data map[string
 	return u.interact(fmt.Sprintf("forges %v", data), func() (*emulator.Interaction, error) { return u.client.Forge(kind, id, data) })
 }
 
-// React adds a reaction: a Unicode emoji, or a custom one as name:id.
-func (u *User) React(message *Message, emoji string) {
-	u.bot.t.Helper()
-	id := message.ID()
-	u.act("reacts with "+emoji, func() error { return u.client.React(id, emoji) })
-}
-
-// Unreact takes a reaction back.
-func (u *User) Unreact(message *Message, emoji string) {
-	u.bot.t.Helper()
-	id := message.ID()
-	u.act("takes back "+emoji, func() error { return u.client.Unreact(id, emoji) })
-}
-
-// Post writes a message.
-func (u *User) Post(text string) *Message {
-	u.bot.t.Helper()
-	var posted emulator.Message
-	u.act(fmt.Sprintf("posts %q", text), func() (err error) {
-		posted, err = u.client.Post(text)
-		return err
-	})
-	return &Message{bot: u.bot, id: posted.ID}
-}
-
 func (u *User) interact(what string, send func() (*emulator.Interaction, error)) *Message {
 	b := u.bot
 	b.t.Helper()
-	result := &Message{bot: b}
+	answer := &Message{bot: b}
 	u.act(what, func() (err error) {
-		if result.Interaction, err = send(); err == nil {
+		if answer.Interaction, err = send(); err == nil {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			b.unsettled = append(b.unsettled, result.Interaction)
+			b.unsettled = append(b.unsettled, answer.Interaction)
 		}
 		return err
 	})
-	return result
+	return answer
 }
 
 func (u *User) act(what string, do func() error) {
@@ -201,14 +191,6 @@ func (u *User) act(what string, do func() error) {
 	if !u.noWait {
 		u.bot.Settle()
 	}
-}
-
-// describe writes options for the transcript as a user would type them, each after a space.
-func describe(options Options) (text string) {
-	for _, name := range slices.Sorted(maps.Keys(options)) {
-		text += fmt.Sprintf(" %s:%.100s", name, fmt.Sprint(options[name]))
-	}
-	return text
 }
 
 func merge(options []Options) Options {

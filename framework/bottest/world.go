@@ -23,6 +23,11 @@ func (b *Bot) User(name string, permissions ...discord.Permissions) *User {
 	return b.user(account)
 }
 
+// Stranger adds a user who is not in the guild until [User.Join].
+func (b *Bot) Stranger(name string) *User {
+	return b.user(b.Discord.AddUser(emulator.User{Username: name}))
+}
+
 // Owner returns the user who owns both the guild and the application.
 func (b *Bot) Owner() *User { return b.user(b.Discord.Owner()) }
 
@@ -48,10 +53,44 @@ func (b *Bot) addRole(name string, position int, permissions []discord.Permissio
 // Channel adds a text channel to the guild.
 func (b *Bot) Channel(name string) emulator.Channel {
 	b.t.Helper()
-	channel, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: name})
+	return b.AddChannel(emulator.Channel{Name: name})
+}
+
+// VoiceChannel adds a voice channel to the guild.
+func (b *Bot) VoiceChannel(name string) emulator.Channel {
+	b.t.Helper()
+	return b.AddChannel(emulator.Channel{Name: name, Type: emulator.ChannelVoice})
+}
+
+// Forum adds a forum to the guild, with the tags that its posts can have.
+func (b *Bot) Forum(name string, tags ...string) emulator.Channel {
+	b.t.Helper()
+	forum := emulator.Channel{Name: name, Type: emulator.ChannelForum}
+	for _, tag := range tags {
+		forum.Tags = append(forum.Tags, emulator.Tag{Name: tag})
+	}
+	return b.AddChannel(forum)
+}
+
+// AddChannel adds a channel of any kind to the guild.
+func (b *Bot) AddChannel(spec emulator.Channel) emulator.Channel {
+	b.t.Helper()
+	channel, err := b.Discord.AddChannel(b.GuildID, spec)
 	b.must(err, "add a channel")
 	b.Settle()
 	return channel
+}
+
+// Message returns the message with an ID. The first message of a forum's post has the post's ID.
+func (b *Bot) Message(id emulator.ID) *Message { return &Message{bot: b, id: id} }
+
+// Messages returns the public messages of a channel, oldest first.
+func (b *Bot) Messages(channel emulator.ID) []*Message {
+	var all []*Message
+	for _, message := range b.Discord.Messages(0, channel) {
+		all = append(all, b.Message(message.ID))
+	}
+	return all
 }
 
 // LastMessage returns the newest public message of a channel, such as [Bot.ChannelID].

@@ -149,7 +149,7 @@ func sortedSet(ids []ID) []ID { return orEmpty(slices.Compact(slices.Sorted(slic
 
 func (d *Discord) join(g *guild, user User, roles []ID) {
 	if user.ID == d.bot.ID {
-		g.botRoleID = d.createRole(g, Role{Name: user.Username, Permissions: BotPermissions, Position: BotRolePosition, Managed: true}).ID
+		g.botRoleID = d.createRole(g, Role{Name: user.Username, Permissions: valueOr(d.invitePermissions, BotPermissions), Position: BotRolePosition, Managed: true}).ID
 		roles = append(slices.Clip(roles), g.botRoleID)
 	}
 	member := Member{User: user, Roles: sortedSet(roles), JoinedAt: d.Now()}

@@ -60,6 +60,13 @@ func (p Permissions) MarshalJSON() ([]byte, error) { return quoted(uint64(p)), n
 // UnmarshalJSON accepts a string or a number.
 func (p *Permissions) UnmarshalJSON(data []byte) error { return unquote(data, (*uint64)(p)) }
 
+// SetInvitePermissions replaces [BotPermissions] for the guilds that the bot joins from now on.
+func (d *Discord) SetInvitePermissions(p Permissions) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.invitePermissions = &p
+}
+
 // Permissions is what a user may do in a channel: nothing, if they cannot see it or it does not exist.
 func (d *Discord) Permissions(user, channel ID) Permissions {
 	d.mu.Lock()

@@ -10,6 +10,8 @@ import (
 const defaultLocale = "en-US"
 
 type world struct {
+	invitePermissions *Permissions // nil: BotPermissions
+
 	app          application
 	users        map[ID]User
 	presences    map[ID]Presence // by user

@@ -44,6 +44,8 @@ type Config struct {
 	Log *slog.Logger
 	// Attach, if set, replaces the gateway socket.
 	Attach shards.Attach
+	// Invite, if set, is told what the invite link asks for, before the bot connects.
+	Invite func(discord.Permissions) error
 	// OwnServer says that the caller mounts Handler, so that interactions need no gateway.
 	OwnServer  bool
 	DeferAfter time.Duration
@@ -83,7 +85,14 @@ func Start(ctx context.Context, config Config) (*Bot, error) {
 	return assemble(ctx, config,
 		(*Bot).lockProcess, (*Bot).serveAdmin, opening(database.Creates), (*Bot).preflight,
 		(*Bot).migrate, (*Bot).openSweepingServices, (*Bot).wire, (*Bot).start, (*Bot).keepMigrations,
-		(*Bot).serveInteractions, (*Bot).connect, (*Bot).syncCommands, (*Bot).claimDatabase, (*Bot).reportHealth)
+		(*Bot).invite, (*Bot).serveInteractions, (*Bot).connect, (*Bot).syncCommands, (*Bot).claimDatabase, (*Bot).reportHealth)
+}
+
+func (b *Bot) invite(context.Context) error {
+	if b.config.Invite == nil {
+		return nil
+	}
+	return b.config.Invite(b.Permissions())
 }
 
 // A step is one part of a start. It registers how to undo itself.
