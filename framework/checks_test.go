@@ -33,6 +33,9 @@ func TestChecks(t *testing.T) {
 	// A guild can offer a command to anyone, so the check must not rest on Discord hiding it.
 	forgeSlash(kicker, "ban").WantPrivate().WantText("You need these permissions to do that: Ban Members.")
 	b.User("admin", discord.PermissionAdministrator).Slash("ban").WantText("ran")
+	ann.Slash("audit").WantText("ran")
+	guild, _ := b.Discord.Guild(b.GuildID)
+	must(t, b.Discord.UpdateRole(b.GuildID, guild.BotRoleID, func(r *emulator.Role) { r.Permissions = 0 }))
 	ann.Slash("audit").WantPrivate().WantContains("I need", "Audit Log", "permission 60")
 	ann.Slash("vip").WantPrivate().WantContains(vip.ID.String())
 	must(t, b.Discord.GrantRole(b.GuildID, ann.ID, vip.ID))

@@ -8,7 +8,9 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
 
-func (f *fixture) addChannel(spec emulator.Channel) emulator.Channel { return must(f.AddChannel(f.guild, spec)) }
+func (f *fixture) addChannel(spec emulator.Channel) emulator.Channel {
+	return must(f.AddChannel(f.guild, spec))
+}
 
 func (f *fixture) botLoses(p emulator.Permissions) {
 	f.ok(f.UpdateRole(f.guild, f.botRole, func(r *emulator.Role) { r.Permissions &^= p }))

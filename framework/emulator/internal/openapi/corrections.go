@@ -29,6 +29,10 @@ func (s *Spec) followDocs() {
 	if inner := s.object("components", "schemas", "InnerErrors", "properties", "_errors"); inner != nil {
 		inner["items"] = map[string]any{"type": "object", "required": []any{"code", "message"}}
 	}
+	// The description lacks the type of reference that forwards a message.
+	if kind := s.object("components", "schemas", "MessageReferenceType"); kind != nil {
+		kind["oneOf"] = []any{map[string]any{"enum": []any{0, 1}}}
+	}
 	// Discord takes an ID as a number too, which is how discord.py sends many.
 	if snowflake := s.object("components", "schemas", "SnowflakeType"); snowflake != nil {
 		snowflake["type"] = []any{"string", "integer"}
