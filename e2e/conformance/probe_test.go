@@ -72,7 +72,7 @@ func (p *probe) decode(r io.Reader) (d document) {
 	p.t.Helper()
 	decoder := json.NewDecoder(r)
 	decoder.UseNumber()
-	if err := decoder.Decode(&d.root); err != io.EOF { //nolint:errorlint // a bare EOF is an empty body
+	if err := decoder.Decode(&d.root); err != io.EOF { // a bare EOF is an empty body
 		p.ok(err)
 	}
 	return d

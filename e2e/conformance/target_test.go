@@ -83,7 +83,7 @@ func (c check) difference(got string) string {
 func (on *target) run(t *testing.T) {
 	members := newProbe(t, on).must("GET $g?with_counts=true").number("approximate_member_count")
 	if members > mostMembers {
-		t.Fatalf("the guild has %d members: use a throwaway one with at most %d", members, mostMembers)
+		t.Fatalf("the guild has %v members: use a throwaway one with at most %d", members, mostMembers)
 	}
 	for _, c := range append(restChecks(), gatewayChecks()...) {
 		t.Run(c.name, func(t *testing.T) {

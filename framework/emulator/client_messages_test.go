@@ -105,3 +105,19 @@ func TestWaitReturnsOnlyOnceTheBotHasItsAnswer(t *testing.T) {
 	defer response.Body.Close()
 	f.equal([]any{response.StatusCode, response.Close}, []any{204, true})
 }
+
+func TestTypingIsHeard(t *testing.T) {
+	f := start(t)
+	events := f.listen(emulator.IntentTyping)
+	f.ok(f.client.Type())
+	f.heard(events, "TYPING_START", "user_id", f.ann.ID, "channel_id", f.general)
+}
+
+func TestTheOlderPinRoutes(t *testing.T) {
+	f := start(t)
+	id := f.post(`{"content":"x"}`)
+	f.call("PUT $c/pins/%s", id).ok()
+	f.call("GET $c/pins").ok("0.id", id)
+	f.call("DELETE $c/pins/%s", id).ok()
+	f.call("GET $c/pins").ok("#", 0)
+}

@@ -1,8 +1,10 @@
 package emulator_test
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
+	"mime/multipart"
 	"net/http"
 	"strings"
 	"testing"
@@ -58,6 +60,8 @@ func TestAGuildCanRequireTwoFactor(t *testing.T) {
 	f.call("DELETE /webhooks/%s", hook).fails(403, 60003)
 	f.SetOwnerTwoFactor(true)
 	f.call("PUT $g/members/%s/roles/%s", f.ann.ID, role).ok()
+	f.call("DELETE /webhooks/%s", hook).ok()
+	f.call("GET $c/webhooks").ok("#", 0)
 }
 
 func TestTheAuditLog(t *testing.T) {
@@ -81,7 +85,8 @@ func TestTheAuditLog(t *testing.T) {
 	for length, status := range map[int]int{512: 200, 513: 400} {
 		request := must(http.NewRequestWithContext(f.ctx, http.MethodPost, f.URL()+"/guilds/"+f.guild.String()+"/roles", nil))
 		request.Header = http.Header{"Authorization": {"Bot " + f.Token()}, "X-Audit-Log-Reason": {strings.Repeat("%C3%A9", length)}}
-		response := must(f.http.Do(request))
+		response, err := f.http.Do(request)
+		f.ok(err)
 		f.ok(response.Body.Close())
 		f.equal(response.StatusCode, status)
 	}
@@ -171,6 +176,30 @@ func TestEmoji(t *testing.T) {
 	f.call("PUT $c/messages/%s/reactions/own:%s/@me", said, id).ok()
 	f.call("DELETE /applications/$app/emojis/%s", id).ok()
 	f.call("GET /applications/$app/emojis/%s", id).fails(404, 10014)
+}
+
+func TestAGuildsStickers(t *testing.T) {
+	f := start(t)
+	upload := func(data string) answer {
+		var body bytes.Buffer
+		form := multipart.NewWriter(&body)
+		f.ok(form.WriteField("name", "wave"))
+		f.ok(form.WriteField("tags", "hello"))
+		must(must(form.CreateFormFile("file", "wave.png")).Write([]byte(data)))
+		f.ok(form.Close())
+		return f.do(http.MethodPost, "/guilds/"+f.guild.String()+"/stickers", form.FormDataContentType(), body.Bytes())
+	}
+	upload(pngHeader).fails(403, 50013)
+	f.allow(emulator.CreateGuildExpressions)
+	events := f.listen(emulator.IntentExpressions)
+	upload("text").fails(400, 50046)
+	id := upload(pngHeader).ok("name", "wave", "format_type", 1).id("id")
+	f.call(`PATCH $g/stickers/%s {"description":"Hi"}`, id).ok()
+	f.call("GET $g/stickers").ok("0.description", "Hi")
+	f.call("GET $g/stickers/%s", id).ok("tags", "hello")
+	f.call("GET /stickers/%s", id).ok("guild_id", f.guild)
+	f.call("DELETE $g/stickers/%s", id).ok()
+	f.heard(events, "GUILD_STICKERS_UPDATE GUILD_STICKERS_UPDATE GUILD_STICKERS_UPDATE", "stickers.#", 0)
 }
 
 func TestTheSoundboard(t *testing.T) {

@@ -2,8 +2,10 @@ package emulator_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +17,28 @@ var update = flag.Bool("update", false, "rewrite the coverage table in docs/emul
 
 // exercised holds the routes that a test has seen succeed, and the events that one has heard.
 var exercised sync.Map
+
+// TestMain keeps the table honest: after a whole run, all that it counts must have been exercised,
+// and every event that was heard must be counted.
+func TestMain(m *testing.M) {
+	status := m.Run()
+	for _, filter := range []string{"test.run", "test.skip", "test.list", "test.fuzz", "test.bench"} {
+		if status != 0 || flag.Lookup(filter).Value.String() != "" {
+			os.Exit(status)
+		}
+	}
+	for _, name := range slices.Concat(emulator.Routes(), emulator.Events()) {
+		if _, ok := exercised.LoadAndDelete(name); !ok {
+			fmt.Println("FAIL: no test exercises", name)
+			status = 1
+		}
+	}
+	for name := range exercised.Range {
+		fmt.Println("FAIL: no area declares", name)
+		status = 1
+	}
+	os.Exit(status)
+}
 
 func TestTheCoverageTableIsCurrent(t *testing.T) {
 	const page = "../../docs/emulator.md"

@@ -46,13 +46,13 @@ var (
 )
 
 // covers declares an area, in the file that implements it: var _ = covers(area{...}).
-func covers(a area) area {
+func covers(a area) struct{} {
 	areas = append(areas, a)
 	for route, h := range a.routes {
 		routeTree.add(route)
 		allRoutes[route] = h
 	}
-	return a
+	return struct{}{}
 }
 
 // Routes lists every REST route that the emulator covers.

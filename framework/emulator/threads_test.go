@@ -134,3 +134,11 @@ func TestForums(t *testing.T) {
 	f.call(`PATCH /channels/%s {"available_tags":[{"id":"%s","name":"done"}]}`, forum, solved).ok("available_tags.0.id", solved)
 	f.call("GET /channels/%s", post).ok("applied_tags", []emulator.ID{solved})
 }
+
+func TestDeletingAThread(t *testing.T) {
+	f := start(t)
+	thread := must(f.client.StartThread(0, "aside")).ID
+	events := f.listen(emulator.IntentGuilds)
+	f.call("DELETE /channels/%s", thread).ok()
+	f.heard(events, "THREAD_DELETE", "id", thread, "parent_id", f.general)
+}

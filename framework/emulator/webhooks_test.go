@@ -55,3 +55,10 @@ func TestAWebhookPostsInAForum(t *testing.T) {
 	f.call(`POST %s?thread_id=%s {"content":"b"}`, path, f.general).fails(404, 10003)
 	f.call("GET /channels/%s", post).ok("name", "News", "message_count", 1)
 }
+
+func TestAWebhooksTokenReadsIt(t *testing.T) {
+	f := start(t)
+	hook := f.call(`POST $c/webhooks {"name":"hook"}`).ok()
+	f.call("GET /webhooks/%s/%s", hook.at("id"), hook.at("token")).ok("name", "hook")
+	f.call("GET /webhooks/%s/wrong", hook.at("id")).fails(401, 50027)
+}
