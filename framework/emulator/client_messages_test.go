@@ -101,7 +101,8 @@ func TestWaitReturnsOnlyOnceTheBotHasItsAnswer(t *testing.T) {
 		api.Path, i.ID, token(i), len(body), body))
 	f.ok(i.Wait(f.ctx))
 	f.equal(len(i.Requests()), 1) // it is logged just before it is answered
-	response := must(http.ReadResponse(bufio.NewReader(conn), nil))
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	f.ok(err)
 	defer response.Body.Close()
 	f.equal([]any{response.StatusCode, response.Close}, []any{204, true})
 }
