@@ -194,7 +194,7 @@ func (s *session) fail(steps []step, cause error) {
 			s.settle(c, idle, answer{err: err})
 		}
 	}
-	s.failures.Note(s.open, s.log, "lost a PostgreSQL connection that coordinates the replicas", cause)
+	s.failures.Note(s.open, s.log, "lost the PostgreSQL connection that coordinates the replicas", cause)
 	s.conn.close()
 	s.nextBeat = time.Now().Add(s.pauses.Next())
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/internal/database"
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 // application returns the ID of the Discord application, or zero without a token or against the emulator in this process.
@@ -45,7 +47,26 @@ func CheckOwner(ctx context.Context, db *bun.DB, config Config) error {
 }
 
 // claimDatabase follows the first use of the token, so that a wrong one does not lock the right one out.
+// The bot is serving by then, and an outage must not stop it.
 func (b *Bot) claimDatabase(ctx context.Context) error {
+	if err := b.claim(ctx); !database.Unavailable(err) {
+		return err
+	}
+	b.run(func(ctx context.Context) {
+		pauses := wait.Backoff{First: time.Second, Longest: time.Minute}
+		for pauses.Wait(ctx) == nil {
+			if err := b.claim(ctx); !database.Unavailable(err) {
+				if err != nil && ctx.Err() == nil {
+					b.fail(err)
+				}
+				return
+			}
+		}
+	})
+	return nil
+}
+
+func (b *Bot) claim(ctx context.Context) error {
 	ours, db := b.config.application(), b.pools.Framework
 	if ours == 0 {
 		return nil
