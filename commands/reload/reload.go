@@ -60,7 +60,7 @@ func (c *command) preview(ctx context.Context, e *framework.SlashEvent, _ struct
 		// There is nothing to confirm here, but a replica that started earlier may be behind.
 		text, files = c.reload(ctx, e.Event, changes.Version)
 	default:
-		text, files = report(e.T("reload.preview"), list(e.Event, changes))
+		text, files = report(running(e.Event)+"\n"+e.T("reload.preview"), list(e.Event, changes))
 		return c.dialog.Ask(ctx, e.Event, widgets.Question{Text: text, Files: files}, request{changes.Version})
 	}
 	return e.Reply(ctx, discord.MessageCreate{Content: text, Files: files})
@@ -81,7 +81,7 @@ func (c *command) reload(ctx context.Context, e *framework.Event, version string
 	case err != nil:
 		return c.failure(e, err)
 	case changes.None():
-		return e.T("reload.no_difference"), nil
+		return running(e) + "\n" + e.T("reload.no_difference"), nil
 	default:
 		c.log.Info("reloaded", "user", e.User().ID, "commands", len(changes.Commands), "settings", len(changes.Settings), "translations", len(changes.Translations))
 		headline := e.T("reload.done")

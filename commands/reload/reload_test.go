@@ -105,7 +105,7 @@ func (f *fixture) wantSyncs(want int) {
 func TestNothingChangesBeforeConfirm(t *testing.T) {
 	t.Parallel()
 	f := start(t, bottest.Config{})
-	if m := f.owner.Slash("reload").WantPrivate().WantContains("no difference"); len(m.Now().Components) > 0 {
+	if m := f.owner.Slash("reload").WantPrivate().WantContains("no difference", "Version `(devel)` is running", "replace the binary"); len(m.Now().Components) > 0 {
 		t.Error("there are buttons with nothing to confirm")
 	}
 	f.addStray("stray")

@@ -1,6 +1,7 @@
 package reload
 
 import (
+	"runtime/debug"
 	"strings"
 
 	"github.com/disgoorg/disgo/discord"
@@ -12,6 +13,15 @@ const (
 	longestMessage = 2000
 	fence          = "```"
 )
+
+// running says which build answers, and that a reload does not replace it.
+func running(e *framework.Event) string {
+	version := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		version = info.Main.Version
+	}
+	return e.T("reload.running", framework.Args{"Version": version})
+}
 
 // list gives each change a line, under its heading.
 func list(e *framework.Event, changes framework.Changes) string {
