@@ -31,6 +31,8 @@ type Cluster interface {
 	Keep(ctx context.Context, name string, fn func(ctx context.Context))
 	// Lock waits until this caller is the only holder of name.
 	Lock(ctx context.Context, name string) (unlock func(), err error)
+	// Leaders returns the names with the prefix that are being kept.
+	Leaders(ctx context.Context, prefix string) ([]string, error)
 }
 
 // Config says which shards to run and where their events go.
@@ -162,12 +164,7 @@ func (m *Manager) runShards(ctx context.Context, count int, starting *hold) erro
 	var running sync.WaitGroup
 	for _, id := range ids {
 		competing := m.readiness.hold()
-		running.Go(func() {
-			fail(m.lead(ctx, fmt.Sprintf("gateway/shard/%d/%d", id, count), competing, func(ctx context.Context, offline *hold) error {
-				s := shard{Manager: m, id: ID{id, count}, offline: offline, url: m.firstURL, log: m.cfg.Log.With("shard", id)}
-				return s.run(ctx)
-			}))
-		})
+		running.Go(func() { fail(m.holdShard(ctx, ID{id, count}, competing)) })
 	}
 	starting.set(false)
 	running.Wait()

@@ -85,6 +85,28 @@ func TestAStandbyTakesOver(t *testing.T) {
 	}
 }
 
+func TestANewNumberOfShardsTakesOverOnlyTheGuildsThatAreLetGo(t *testing.T) {
+	play(t, func(s *stage) {
+		s.advice.SessionStartLimit.MaxConcurrency = 16
+		even, odd := s.run(2, 0), s.run(2, 1)
+		s.start()
+		s.start()
+		next := s.run(4)
+		if s.wantNoConnection(10 * time.Second); !next.Ready() {
+			s.Error("not ready while it stands by")
+		}
+		for want, old := range []*bot{even, odd} {
+			old.stop()
+			for range 2 {
+				if k := s.start(); k.Shard[0]%2 != want || k.Shard[1] != 4 {
+					s.Errorf("shard %v started when shard %d of 2 stopped", k.Shard, want)
+				}
+			}
+			s.wantNoConnection(5 * time.Second)
+		}
+	})
+}
+
 func TestAShardThatIsLostIsClosedAndCompetedForAgain(t *testing.T) {
 	for name, count := range map[string]int{"advised": 0, "explicit": 1} {
 		t.Run(name, func(t *testing.T) {

@@ -290,6 +290,15 @@ func (l *locks) Lock(ctx context.Context, name string) (func(), error) {
 	}
 }
 
+func (l *locks) Leaders(_ context.Context, prefix string) (names []string, err error) {
+	for name, token := range l.held.Range {
+		if strings.HasPrefix(name.(string), prefix) && len(token.(chan struct{})) > 0 {
+			names = append(names, name.(string))
+		}
+	}
+	return names, nil
+}
+
 func (l *locks) token(name string) chan struct{} {
 	token, _ := l.held.LoadOrStore(name, make(chan struct{}, 1))
 	return token.(chan struct{})
