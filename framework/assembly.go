@@ -46,16 +46,18 @@ func assemble(services wiring.Services, plugins []Plugin) (wiring.Parts, error) 
 	s := &CommandSystem{
 		services: services, plugins: plugins, parser: ComponentIdParser{services.Store},
 		files: files, switches: newSwitchboard(services.DB, services.Cluster, plugins),
-		report: reporter{services.Log, services.Trace}, activity: new(workers.Activity),
+		report: reporter{services.Log, services.Trace}, activity: &workers.Activity{Within: new(workers.Activity)},
 		handlers:  workers.NewFair(workers.FairConfig{Workers: handlerWorkers, Queue: handlerQueue}),
 		apologies: workers.NewFair(workers.FairConfig{Workers: handlerWorkers, Queue: handlerQueue}),
 	}
-	a := &assembly{system: s, background: newBackground(services, s.report, s.activity)}
+	a := &assembly{system: s, background: newBackground(services, s.report, s.activity.Within)}
 	s.handling, a.stopHandling = context.WithCancel(context.Background())
 	a.listeners = &listeners{handling: s.handling, state: guilds.New(services.Client.Rest()), switches: s.switches, report: s.report, activity: s.activity}
 	a.listeners.bot.Store(uint64(services.Client.ApplicationID()))
 	a.housekeeping = newHousekeeping(services, a.background)
-	return wiring.Parts{Plugins: a.pluginOptions(), Intake: intake{s, a.listeners}, Commands: files, Work: a, Speaker: &a.speaker, Permissions: a.invitePermissions}, nil
+	relay := &relay{system: s, listeners: a.listeners}
+	return wiring.Parts{Plugins: a.pluginOptions(), Intake: intake{s, a.listeners, relay}, Holder: relay,
+		Commands: files, Work: a, Speaker: &a.speaker, Permissions: a.invitePermissions}, nil
 }
 
 func (a *assembly) Start(ctx context.Context) error {
@@ -73,18 +75,19 @@ func (a *assembly) Start(ctx context.Context) error {
 func (a *assembly) Stop(ctx context.Context) error {
 	s := a.system
 	unfinished := errors.Join(s.handlers.Close(ctx), a.listeners.close(ctx))
+	s.turnAwayParked()
 	a.stopHandling()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), windDown)
 	defer cancel()
 	err := a.background.stop(ctx)
-	if _, waitErr := s.activity.Wait(ctx); errors.Join(unfinished, waitErr, s.apologies.Close(ctx)) != nil {
+	if _, waitErr := s.activity.Within.Wait(ctx); errors.Join(unfinished, waitErr, s.apologies.Close(ctx)) != nil {
 		s.services.Log.Warn("some handlers did not finish in time, and were cancelled")
 	}
 	return err
 }
 
 func (a *assembly) Settle(ctx context.Context) error {
-	activity, store := a.system.activity, a.system.services.Store
+	activity, store := a.system.activity.Within, a.system.services.Store
 	before, err := activity.Wait(ctx)
 	for err == nil {
 		if err := errors.Join(store.Flush(ctx), a.background.doWhatIsDue(ctx)); err != nil {

@@ -31,6 +31,7 @@ type Background struct {
 	mu              sync.Mutex
 	started         bool
 	onStart, settle []func(context.Context) error
+	onStopping      []func(context.Context)
 	// workers tells, by name, when each has more to do.
 	workers map[string]func() time.Time
 }
@@ -104,6 +105,31 @@ func (b *Background) start(ctx context.Context, cluster Cluster) (err error) {
 		}
 		err = hooks[i](ctx)
 	}
+}
+
+// OnStopping registers a function that is called when a bot on the gateway is told to stop. The bot goes on answering
+// until it returns, which it must when its context ends. Slow clean-up belongs here: once the bot has let go of
+// the gateway, users wait for its successor. bottest and the playground have no successor, and do not call it.
+func (b *Background) OnStopping(finish func(ctx context.Context)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.onStopping = append(b.onStopping, finish)
+}
+
+func (b *Background) finish(ctx context.Context) {
+	b.mu.Lock()
+	hooks := slices.Clone(b.onStopping)
+	b.mu.Unlock()
+	var finishing workers.Activity
+	for _, hook := range hooks {
+		finishing.Begin()
+		go b.run("stopping", func(context.Context) error {
+			defer finishing.End()
+			hook(ctx)
+			return nil
+		})
+	}
+	_, _ = finishing.Wait(ctx) // one that overruns is left behind
 }
 
 func (b *Background) enlist(name string, next func() time.Time) (free bool) {

@@ -3,6 +3,7 @@ package framework
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/disgoorg/disgo/discord"
@@ -29,6 +30,8 @@ type CommandSystem struct {
 	handlers   *workers.Fair
 	apologies  *workers.Fair
 	stuckHooks stuckRuns
+	parked     parking[*exchange]
+	doorway    sync.Mutex // held to park, and to open a door
 	// handling is the parent of every handler's context.
 	handling context.Context
 }

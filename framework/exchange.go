@@ -33,9 +33,11 @@ const (
 // exchange is the life of one interaction, from receipt to its last answer.
 type exchange struct {
 	Event
-	parent   context.Context
-	received time.Time
-	record   componentstore.Record
+	parent    context.Context
+	received  time.Time
+	record    componentstore.Record
+	byGateway bool
+	spent     time.Duration // of its three seconds, before it was replayed
 
 	// deadline makes sure that Discord hears from us in time; watchdog, that the user does.
 	deadline *time.Timer
@@ -44,6 +46,7 @@ type exchange struct {
 	autoDeferred atomic.Bool
 	dequeued     atomic.Bool
 	ended        atomic.Bool
+	left         atomic.Bool // through its route's door
 }
 
 // keepDeadline runs when the first answer is due, whether the interaction is being handled or still queued.
@@ -89,8 +92,11 @@ func (a apology) Shed() {
 
 // Run handles the interaction on a worker.
 func (x *exchange) Run(seat workers.Seat) {
-	if !x.dequeued.Swap(true) && !x.ended.Load() {
-		x.end(x.handle(seat))
+	if x.dequeued.Swap(true) || x.ended.Load() {
+		return
+	}
+	if err := x.handle(seat); !errors.Is(err, errSetAside) {
+		x.end(err)
 	}
 }
 
@@ -100,6 +106,10 @@ func (x *exchange) handle(seat workers.Seat) error {
 	if err := wait.Contain(func() error { return x.resolve(ctx) }); err != nil {
 		return err
 	}
+	if !x.answerable(ctx) || !x.enter() {
+		return errSetAside
+	}
+	defer x.leave()
 	limit, stuck := x.route.timeout, &x.route.stuck
 	if x.Autocompleting() {
 		limit, stuck = autocompleteTimeout-time.Since(x.received), &x.route.stuckSuggesting
@@ -113,6 +123,7 @@ func (x *exchange) handle(seat workers.Seat) error {
 	}, func() {
 		x.system.report.abandoned(x.route.name)
 		seat.Abandon()
+		x.leave()
 	})
 	defer x.watchdog.stop()
 	err := x.through(ctx, x.route.middleware)

@@ -24,6 +24,7 @@ import (
 type intake struct {
 	system    *CommandSystem
 	listeners *listeners
+	relay     *relay
 }
 
 func (i intake) Intents() (intents gateway.Intents, needed bool) {
@@ -52,6 +53,7 @@ func (i intake) Queued() (interactions, events int) {
 // Dispatch takes a gateway event. It runs on the read loop, so it only decodes and queues.
 func (i intake) Dispatch(shard shards.ID, event gateway.EventType, data []byte) {
 	if event != gateway.EventTypeInteractionCreate {
+		i.relay.follow(shard, event, data)
 		i.listeners.take(shard, event, data)
 		return
 	}
@@ -61,12 +63,13 @@ func (i intake) Dispatch(shard shards.ID, event gateway.EventType, data []byte) 
 		return
 	}
 	if x := i.system.admit(in); x != nil {
-		i.system.submit(x)
+		i.relay.submit(shard, x)
 	}
 }
 
 func (i intake) ShardChanged(shard shards.ID, status shards.Status) {
 	i.listeners.state.ShardChanged(shard, status)
+	i.relay.shardChanged(shard, status)
 }
 
 // Serve takes an interaction that came over HTTP, and returns once it has been acknowledged.
@@ -119,7 +122,7 @@ func (s *CommandSystem) submit(x *exchange) {
 	}
 	s.activity.Begin()
 	x.deadline = time.AfterFunc(math.MaxInt64, x.keepDeadline)
-	x.deadline.Reset(due) // armed only now, because keepDeadline may read the field
+	x.deadline.Reset(max(due-x.spent, min(due, leastTime))) // armed only now, because keepDeadline may read the field
 	s.handlers.Submit(uint64(x.in.GuildID), uint64(x.in.User.ID), x)
 }
 

@@ -25,6 +25,7 @@ const dropSummaryAfter = 10 * time.Second
 type backlog struct {
 	queue     *workers.Ordered
 	summarise func(dropped int, guilds []snowflake.ID)
+	door      door
 
 	mu      sync.Mutex
 	dropped int

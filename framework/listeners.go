@@ -28,6 +28,7 @@ type listeners struct {
 	// bot is the bot's user ID: the application's, which it mostly is, until READY says.
 	bot    atomic.Uint64
 	serial atomic.Uint64
+	parked parking[unheardEvent]
 
 	// These are set once, before the bot starts.
 	routes   map[gateway.EventType][]*route
@@ -106,7 +107,7 @@ func (l *listeners) queue(listener *route, about subject, n notice) {
 	}
 	l.activity.Begin()
 	lane, backlog := about.lane(listener.order, l.serial.Add(1)), l.backlogs[plugin]
-	if !backlog.queue.Submit(maphash.Comparable(orderSeed, lane), func(seat workers.Seat) { l.run(listener, n, seat) }) {
+	if !backlog.queue.Submit(maphash.Comparable(orderSeed, lane), func(seat workers.Seat) { l.run(listener, about.guild, n, seat) }) {
 		backlog.drop(about.guild)
 		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Shed})
 		l.activity.End()
@@ -125,9 +126,15 @@ func (l *listeners) noteDrops(plugin *Plugin, dropped int, guilds []snowflake.ID
 	}
 }
 
-func (l *listeners) run(listener *route, n notice, seat workers.Seat) {
+func (l *listeners) run(listener *route, guild snowflake.ID, n notice, seat workers.Seat) {
 	if listener.stuck.tooMany() {
 		l.report.unattended(listener.name, errStuck)
+		l.activity.End()
+		return
+	}
+	door := &l.backlogs[listener.plugin].door
+	if !door.enter() {
+		l.park(listener, guild, n)
 		l.activity.End()
 		return
 	}
@@ -137,10 +144,12 @@ func (l *listeners) run(listener *route, n notice, seat workers.Seat) {
 		l.report.abandoned(listener.name)
 		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.TimedOut, Err: errTimedOut})
 		seat.Abandon()
+		door.leave()
 		l.activity.End()
 	})
 	defer func() {
 		if late := watchdog.stop(); !late {
+			door.leave()
 			l.activity.End()
 		}
 	}()

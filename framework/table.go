@@ -17,6 +17,7 @@ type route struct {
 
 	// Autocomplete is counted apart, so that it cannot take its command down.
 	stuck, stuckSuggesting stuckRuns
+	door                   door
 }
 
 // noRoute stands in until an interaction's route is known.

@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -53,7 +54,7 @@ func newWorld(t *testing.T, pkg, databaseURL string) *world {
 
 func newWorldWith(t *testing.T, pkg, databaseURL string, config emulator.Config) *world {
 	t.Helper()
-	config.Deadline = patience
+	config.Deadline = cmp.Or(config.Deadline, patience)
 	discord, err := emulator.Start(config)
 	if err != nil {
 		t.Fatal(err)

@@ -15,8 +15,10 @@ import (
 const (
 	mostAtOnce = 100
 	// pollInterval is how soon a job that falls due is fetched while others are running.
-	pollInterval  = 500 * time.Millisecond
-	tidyInterval  = time.Minute
+	pollInterval = 500 * time.Millisecond
+	tidyInterval = time.Minute
+	// finishGrace is what running jobs get while the bot still answers. It leaves half of a stop's time for handlers.
+	finishGrace   = 10 * time.Second
 	shutdownGrace = 1500 * time.Millisecond
 	// abandonAfter is how long a shutdown waits in all, so that a job that ignores its context cannot hold it up.
 	abandonAfter = 2500 * time.Millisecond
@@ -35,6 +37,8 @@ type runner struct {
 	// unfinished counts the jobs that River has fetched and not yet worked. idle is signalled when none is left.
 	unfinished atomic.Int64
 	idle       chan struct{}
+	// finishing is closed when no more jobs are to start.
+	finishing chan struct{}
 }
 
 func startRunner(q *Queue, config river.Config) error {
@@ -42,7 +46,8 @@ func startRunner(q *Queue, config river.Config) error {
 	if err != nil || len(declared) == 0 {
 		return err
 	}
-	r := &runner{table: newTable(q, declared, config.Logger), background: q.background, idle: make(chan struct{}, 1)}
+	r := &runner{table: newTable(q, declared, config.Logger), background: q.background, idle: make(chan struct{}, 1), finishing: make(chan struct{})}
+	q.background.OnStopping(r.finish)
 	config.Workers = river.NewWorkers()
 	for kind, work := range declared {
 		river.AddWorkerArgs(config.Workers, envelope{kind: kind}, &attempts{declaration: work, runner: r})
@@ -111,6 +116,12 @@ func (r *runner) run(ctx context.Context, _ struct{}) error {
 
 // work runs River until it has nothing in hand. It fetches as it starts, and writes all results as it stops.
 func (r *runner) work(ctx context.Context) error {
+	select {
+	case <-r.finishing:
+		<-ctx.Done()
+		return ctx.Err()
+	default:
+	}
 	config := r.config
 	client, err := river.NewClient(driverFor(r.db), &config)
 	if err == nil {
@@ -135,6 +146,8 @@ func (r *runner) work(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
+		case <-r.finishing:
+			return client.Stop(ctx)
 		case <-polls.C:
 			_ = r.release(ctx, !r.background.Skipping())
 		case <-tidies.C:
@@ -161,6 +174,16 @@ func (r *runner) drain(ctx context.Context, client *river.Client[*sql.Tx]) error
 		}
 	}
 	return ctx.Err()
+}
+
+// finish starts no more jobs, and waits for those that are running.
+func (r *runner) finish(ctx context.Context) {
+	close(r.finishing)
+	ctx, cancel := context.WithTimeout(ctx, finishGrace)
+	defer cancel()
+	for looks := time.Tick(10 * time.Millisecond); r.unfinished.Load() > 0 && ctx.Err() == nil; {
+		<-looks
+	}
 }
 
 // stop lets jobs finish for a moment at a shutdown, but not when the lead is lost: another replica is about to start.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
+	"github.com/buttonwood-go/buttonwood/framework/internal/handover"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 )
 
@@ -72,8 +73,11 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 	b.shards = shards.New(shards.Config{
 		Token: env.Token, Rest: b.services.Client, Intents: intents, Count: env.ShardCount, IDs: env.ShardIDs,
 		Compression: env.GatewayCompression, Cluster: b.services.Cluster, Receiver: b.parts.Intake, Speaker: b.parts.Speaker, Log: b.config.Log,
+		Sessions: &handover.Store{
+			DB: b.services.DB, Application: b.services.Client.ApplicationID(), Intents: intents, Holder: b.parts.Holder, Log: b.config.Log,
+		},
 	})
-	b.run(func(ctx context.Context) {
+	end := b.run(func(ctx context.Context) {
 		err := b.shards.Run(ctx)
 		if fatal, ok := errors.AsType[*shards.FatalError](err); ok && fatal.Code == gateway.CloseEventCodeDisallowedIntent.Code {
 			err = fmt.Errorf("%w (%s)", err, strings.Join(PrivilegedIntents(b.config.Plugins, 0), "; "))
@@ -81,6 +85,12 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 		if err != nil {
 			b.fail(err)
 		}
+	})
+	b.onStop(func(ctx context.Context) error {
+		resume := b.parts.Work.Finish(ctx, b.shards.Pause)
+		end()
+		resume()
+		return nil
 	})
 }
 
@@ -104,8 +114,8 @@ func PrivilegedIntents(plugins []framework.Plugin, granted gateway.Intents) (nee
 	return needs
 }
 
-// run keeps work going until the bot stops.
-func (b *Bot) run(work func(context.Context)) {
+// run keeps work going until the bot stops, or end is called.
+func (b *Bot) run(work func(context.Context)) (end func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	go func() {
@@ -117,4 +127,5 @@ func (b *Bot) run(work func(context.Context)) {
 		<-done
 		return nil
 	})
+	return cancel
 }

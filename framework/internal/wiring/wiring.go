@@ -16,6 +16,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
+	"github.com/buttonwood-go/buttonwood/framework/internal/handover"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/internal/cluster"
@@ -45,6 +46,7 @@ type Parts struct {
 	Intake   Intake
 	Commands Commands
 	Work     Work
+	Holder   handover.Holder
 	Speaker  *shards.Speaker
 	// Permissions returns what the invite link asks for: what the plugins declare, and what their routes require.
 	Permissions func() discord.Permissions
@@ -73,6 +75,9 @@ type Commands interface {
 type Work interface {
 	// Start loads shared state and begins the background work.
 	Start(ctx context.Context) error
+	// Finish keeps answering until the gateway can be let go with no delay to the exit, or ctx ends.
+	// It uses pause to hold back the gateway's events, and returns with them held back.
+	Finish(ctx context.Context, pause func() (resume func())) (resume func())
 	// Stop refuses new work, and waits for running handlers until ctx ends.
 	Stop(ctx context.Context) error
 	// Settle does all that is due, and returns when nothing is running.

@@ -8,6 +8,9 @@ import (
 // Activity counts work in progress, so that a shutdown or a test can wait for it to end.
 // It is like a sync.WaitGroup that may be added to during a wait, and waited for with a context.
 type Activity struct {
+	// Within, if set, counts this work too.
+	Within *Activity
+
 	mu      sync.Mutex
 	running int
 	begun   uint64
@@ -16,6 +19,9 @@ type Activity struct {
 
 // Begin counts one piece of work.
 func (a *Activity) Begin() {
+	if a.Within != nil {
+		a.Within.Begin()
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.running++
@@ -24,6 +30,9 @@ func (a *Activity) Begin() {
 
 // End ends one piece of work.
 func (a *Activity) End() {
+	if a.Within != nil {
+		defer a.Within.End()
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.running--; a.running == 0 && a.idle != nil {

@@ -1,0 +1,96 @@
+package framework
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
+)
+
+const (
+	// lateAfter is the age from which an interaction's three seconds may be over before an answer arrives.
+	lateAfter = 2300 * time.Millisecond
+	// hopelessAfter is the age from which no error in the reckoning could matter.
+	hopelessAfter = time.Minute
+	// leastTime is what any handler gets before it is deferred, so that it can still open a modal.
+	leastTime = 200 * time.Millisecond
+	// keepReading is how long the best reading of Discord's clock is preferred to newer ones.
+	keepReading = time.Minute
+)
+
+// discordClock tells Discord's time from the IDs of interactions that arrive as they are made. This machine's may be far off.
+type discordClock struct {
+	mu     sync.Mutex
+	read   time.Time // Discord's
+	readAt time.Time // ours, for its monotonic part
+}
+
+// observe takes a time that Discord's clock has reached. Of several the furthest on was least delayed on its way.
+func (c *discordClock) observe(reached time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := time.Now()
+	if since := now.Sub(c.readAt); since > keepReading || reached.After(c.read.Add(since)) {
+		c.read, c.readAt = reached, now
+	}
+}
+
+// now is the zero time if there has been no reading.
+func (c *discordClock) now() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.read.IsZero() {
+		return time.Time{}
+	}
+	return c.read.Add(time.Since(c.readAt))
+}
+
+// age says how old a replayed interaction is. Without a reading it trusts this machine's clock,
+// unless that puts the interaction outside the time since the shard went down, and gives up on none.
+func (c *discordClock) age(id snowflake.ID, downSince time.Time) time.Duration {
+	if now := c.now(); !now.IsZero() {
+		return max(now.Sub(id.Time()), 0)
+	}
+	age, downFor := time.Since(id.Time()), time.Since(downSince)
+	if age < -leastTime || age > downFor+time.Second {
+		age = downFor
+	}
+	return min(max(age, 0), lateAfter)
+}
+
+// submitReplayed is submit for an interaction that has spent some of its time already.
+func (s *CommandSystem) submitReplayed(x *exchange, age time.Duration) {
+	if age >= hopelessAfter || x.Autocompleting() && age >= autocompleteTimeout {
+		s.activity.Begin()
+		x.closeUnanswerable()
+		return
+	}
+	x.spent = min(age, lateAfter)
+	x.received = x.received.Add(-x.spent)
+	s.submit(x)
+}
+
+// answerable lets Discord decide about a late interaction, by deferring it. If that fails its user
+// has been told that it failed and will try again, so it must not run.
+func (x *exchange) answerable(ctx context.Context) bool {
+	if x.spent < lateAfter {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, lastWordTimeout)
+	defer cancel()
+	x.autoDeferred.Store(true)
+	_, err := x.state.Defer(ctx)
+	if err != nil && x.ended.CompareAndSwap(false, true) {
+		x.deadline.Stop()
+		x.closeUnanswerable()
+	}
+	return err == nil
+}
+
+func (x *exchange) closeUnanswerable() {
+	x.system.services.Log.Debug("skipped an interaction that was too old to answer", "interaction", x.in.ID)
+	x.close(wiring.Trace{Outcome: wiring.Shed})
+}
