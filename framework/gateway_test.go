@@ -57,12 +57,6 @@ func TestAPresenceCanBeSetAtStart(t *testing.T) {
 	})
 }
 
-func showHelp(presence *framework.Presence, background *framework.Background) {
-	background.OnStart(func(ctx context.Context) error {
-		return presence.Set(ctx, gateway.WithListeningActivity("/help"))
-	})
-}
-
 func TestMembersComeInChunks(t *testing.T) {
 	t.Parallel()
 	var g *framework.Gateway

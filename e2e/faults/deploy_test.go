@@ -15,19 +15,20 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
 
-func onBothDatabases(t *testing.T, test func(t *testing.T, databaseURL string)) {
+func onBothDatabases(t *testing.T, test func(t *testing.T, create func(testing.TB) string)) {
 	t.Parallel()
 	for name, create := range map[string]func(testing.TB) string{"sqlite": dbtest.SQLite, "postgres": dbtest.Postgres} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, create(t))
+			test(t, create)
 		})
 	}
 }
 
 // On SQLite each process starts when the last has exited. On PostgreSQL it is standing by already.
 func TestTwentyDeploysLoseNothingAndDoubleNothing(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, url string) {
+	onBothDatabases(t, func(t *testing.T, create func(testing.TB) string) {
+		url := create(t)
 		w := newWorld(t, deployBot, url)
 		w.bot = w.bot.With("EXTRA=state", "LOG_LEVEL=info")
 		p := w.connect(false)
@@ -58,7 +59,7 @@ func TestTwentyDeploysLoseNothingAndDoubleNothing(t *testing.T) {
 }
 
 func TestAKillAtAnyStepOfADeployDoublesNothing(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, url string) {
+	onBothDatabases(t, func(t *testing.T, create func(testing.TB) string) {
 		for _, step := range []struct {
 			name, after string
 			starting    bool
@@ -73,11 +74,7 @@ func TestAKillAtAnyStepOfADeployDoublesNothing(t *testing.T) {
 		} {
 			t.Run(step.name, func(t *testing.T) {
 				t.Parallel()
-				url := dbtest.SQLite(t)
-				if strings.Contains(t.Name(), "postgres") {
-					url = dbtest.Postgres(t)
-				}
-				w := newWorld(t, deployBot, url)
+				w := newWorld(t, deployBot, create(t))
 				p := w.connect(false)
 				traffic := w.startTraffic()
 				traffic.flow(p)
