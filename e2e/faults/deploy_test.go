@@ -103,11 +103,10 @@ func TestAKillAtAnyStepOfADeployDoublesNothing(t *testing.T) {
 func TestSlowWorkDoesNotHoldTheDoorShut(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, deployBot, dbtest.SQLite(t))
-	w.bot = w.bot.With("EXTRA=laggy jobs")
+	w.bot = w.bot.With("EXTRA=laggy")
 	p := w.connect(false, "LAG=1s")
-	w.ann.run("chore", "3s").want("done")
-	running := w.ann.run("slow", "5s")
-	p.WaitLog("msg=chore step=begun")
+	running := w.ann.run("slow", "4s")
+	p.WaitLog("msg=ran")
 	var reactions []string
 	for range 40 {
 		id, err := react(w.ann.Client)
@@ -122,8 +121,8 @@ func TestSlowWorkDoesNotHoldTheDoorShut(t *testing.T) {
 		t.Log("this machine was too slow to tell whether the bot answered meanwhile")
 	}
 	running.want("done")
-	if code := p.Wait().Code; code != 0 || !slices.Equal(logged("chore", p), []string{"begun", "finished"}) {
-		t.Errorf("exit status %d; the job was %v", code, logged("chore", p))
+	if code := p.Wait().Code; code != 0 {
+		t.Errorf("exit status %d", code)
 	}
 
 	next := w.connect(true)

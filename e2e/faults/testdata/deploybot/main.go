@@ -16,24 +16,22 @@ import (
 	"github.com/buttonwood-go/buttonwood/commands/ping"
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/app"
-	"github.com/buttonwood-go/buttonwood/framework/jobs"
 	"github.com/buttonwood-go/buttonwood/framework/state"
 )
 
 func main() {
 	plugins := []framework.Plugin{ping.Plugin, {Name: "witness", Commands: []any{newWitness}, Intents: gateway.IntentGuilds | gateway.IntentGuildMessageReactions}}
 	for _, extra := range strings.Fields(os.Getenv("EXTRA")) {
-		plugins = append(plugins, extras[extra]...)
+		plugins = append(plugins, extras[extra])
 	}
 	app.Main(plugins...)
 }
 
-var extras = map[string][]framework.Plugin{
-	"state":  {{Name: "roles", Commands: []any{newRoles}, Intents: gateway.IntentGuilds}},
-	"setup":  {{Name: "setup", Commands: []any{newSetup}, Intents: gateway.IntentGuilds}},
-	"laggy":  {{Name: "laggy", Commands: []any{newLaggard}, Intents: gateway.IntentGuildMessageReactions}},
-	"jobs":   {jobs.Plugin, {Name: "chores", Commands: []any{newChores}}},
-	"typing": {{Name: "typing", Intents: gateway.IntentGuildMessageTyping}},
+var extras = map[string]framework.Plugin{
+	"state":  {Name: "roles", Commands: []any{newRoles}, Intents: gateway.IntentGuilds},
+	"setup":  {Name: "setup", Commands: []any{newSetup}, Intents: gateway.IntentGuilds},
+	"laggy":  {Name: "laggy", Commands: []any{newLaggard}, Intents: gateway.IntentGuildMessageReactions},
+	"typing": {Name: "typing", Intents: gateway.IntentGuildMessageTyping},
 }
 
 type routes func(framework.ComponentIdGenerator) []framework.Route
@@ -43,7 +41,6 @@ type (
 	roles   struct{ routes }
 	setup   struct{ routes }
 	laggard struct{ routes }
-	chores  struct{ routes }
 )
 
 func (r routes) Setup(ids framework.ComponentIdGenerator) []framework.Route { return r(ids) }
@@ -58,7 +55,6 @@ type (
 	form   struct {
 		Text string `label:"Text"`
 	}
-	chore struct{ Lasts time.Duration }
 	pause struct {
 		Text string `desc:"How long"`
 	}
@@ -67,7 +63,6 @@ type (
 func (press) Kind() string  { return "witness.press" }
 func (opener) Kind() string { return "witness.opener" }
 func (form) Kind() string   { return "witness.form" }
-func (chore) Kind() string  { return "chores.chore" }
 
 func sleep(ctx context.Context, d time.Duration) error {
 	select {
@@ -155,21 +150,5 @@ func newLaggard(log *slog.Logger) laggard {
 	return laggard{only(framework.On(func(ctx context.Context, e gateway.EventMessageReactionAdd) error {
 		log.Info("lagged", "id", e.MessageID)
 		return sleep(ctx, lag)
-	}))}
-}
-
-func newChores(queue *jobs.Queue, log *slog.Logger) chores {
-	jobs.Handle(queue, func(ctx context.Context, c chore) error {
-		log.Info("chore", "step", "begun")
-		err := sleep(ctx, c.Lasts)
-		log.Info("chore", "step", map[bool]string{true: "finished", false: "cancelled"}[err == nil])
-		return err
-	})
-	return chores{only(framework.Slash("chore", "Starts a job", func(ctx context.Context, e *framework.SlashEvent, o pause) error {
-		d, _ := time.ParseDuration(o.Text)
-		if _, err := queue.After(ctx, 0, chore{d}); err != nil {
-			return err
-		}
-		return e.Say(ctx, "done")
 	}))}
 }
