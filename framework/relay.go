@@ -19,9 +19,6 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
-// silentFor is how long a connection may have been dead before its heartbeat shows it.
-const silentFor = 90 * time.Second
-
 // relay makes a session that is resumed, by this process or the next, look unbroken to the plugins. It is a [handover.Holder].
 type relay struct {
 	system    *CommandSystem
@@ -87,7 +84,7 @@ func (r *relay) shardChanged(shard shards.ID, status shards.Status) {
 	case shards.Live:
 		leg.downSince = time.Time{}
 	case shards.Down:
-		leg.downSince = time.Now().Add(-silentFor)
+		leg.downSince = time.Now()
 	case shards.Released:
 		r.legs.Delete(shard)
 	case shards.Resuming, shards.NewSession:

@@ -13,8 +13,8 @@ import (
 const (
 	// lateAfter is the age from which an interaction's three seconds may be over before an answer arrives.
 	lateAfter = 2300 * time.Millisecond
-	// hopelessAfter is the age from which no error in the reckoning could matter.
-	hopelessAfter = time.Minute
+	// hopelessAfter is Discord's own limit. A reading of its clock arrives late, so an age is never overstated.
+	hopelessAfter = 3 * time.Second
 	// leastTime is what any handler gets before it is deferred, so that it can still open a modal.
 	leastTime = 200 * time.Millisecond
 	// keepReading is how long the best reading of Discord's clock is preferred to newer ones.
@@ -49,16 +49,16 @@ func (c *discordClock) now() time.Time {
 }
 
 // age says how old a replayed interaction is. Without a reading it trusts this machine's clock,
-// unless that puts the interaction outside the time since the shard went down, and gives up on none.
+// unless that puts the interaction outside the time since the shard went down. Then it is left to Discord.
 func (c *discordClock) age(id snowflake.ID, downSince time.Time) time.Duration {
 	if now := c.now(); !now.IsZero() {
 		return max(now.Sub(id.Time()), 0)
 	}
-	age, downFor := time.Since(id.Time()), time.Since(downSince)
-	if age < -leastTime || age > downFor+time.Second {
-		age = downFor
+	age := time.Since(id.Time())
+	if age < -leastTime || age > time.Since(downSince)+lull {
+		return lateAfter
 	}
-	return min(max(age, 0), lateAfter)
+	return max(age, 0)
 }
 
 // submitReplayed is submit for an interaction that has spent some of its time already.

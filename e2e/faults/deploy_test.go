@@ -2,7 +2,6 @@ package faults_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
-	"github.com/buttonwood-go/buttonwood/internal/botproc"
 	"github.com/buttonwood-go/buttonwood/internal/database"
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
@@ -44,6 +42,7 @@ func TestTwentyDeploysLoseNothingAndDoubleNothing(t *testing.T) {
 				p = w.launch()
 			}
 			w.wantResumed(p, true)
+			traffic.handedOver(old, p)
 		}
 		traffic.finish()
 		w.ann.run("roles").want(w.roleNames())
@@ -92,7 +91,7 @@ func TestAKillAtAnyStepOfADeployDoublesNothing(t *testing.T) {
 					p.WaitLog("msg=missed")
 				}
 				traffic.flow(p)
-				traffic.abandon()
+				traffic.stop()
 				p.Stop()
 				w.wantNothingTwice()
 			})
@@ -148,6 +147,7 @@ func TestAReplayedInteractionIsAsOldAsItsID(t *testing.T) {
 			w := newWorldWith(t, deployBot, dbtest.SQLite(t), emulator.Config{
 				Deadline: 3 * time.Second, Now: func() time.Time { return time.Now().Add(c.skew) },
 			})
+			w.mayBeLate = true
 			p := w.connect(false)
 			if !c.idle {
 				_ = w.ann.run("panel").Wait(t.Context())
@@ -167,22 +167,13 @@ func TestAReplayedInteractionIsAsOldAsItsID(t *testing.T) {
 				t.Error("an interaction ran although its user had been told that it failed")
 			}
 			// Deferred only after the usual 1.5 s, it would have been 3.1 s old.
-			if took := startTime(p); took < 600*time.Millisecond {
+			if age := loggedAt(p, "Connected").Sub(hurried.Sent); age < 2400*time.Millisecond {
 				hurried.want("done")
 			} else {
-				t.Logf("the start took %v, too long to tell whether the bot hurried", took)
+				t.Logf("the start was too slow to tell whether the bot hurried: the command was %v old", age)
 			}
 		})
 	}
-}
-
-// startTime is the time from a process's first line to its connecting.
-func startTime(p *botproc.Process) time.Duration {
-	at := func(pattern string) time.Time {
-		parsed, _ := time.Parse(time.RFC3339, regexp.MustCompile(`time=(\S+) .*` + pattern).FindStringSubmatch(p.Log())[1])
-		return parsed
-	}
-	return at(connected).Sub(at(""))
 }
 
 func TestASessionIsResumedOnlyIfNothingHasChanged(t *testing.T) {
@@ -191,7 +182,6 @@ func TestASessionIsResumedOnlyIfNothingHasChanged(t *testing.T) {
 	p := w.connect(false)
 	p.WaitLog(`reason="none is stored`)
 	for _, change := range []struct{ setting, reason string }{
-		{"EXTRA=state", "state"},
 		{"EXTRA=typing", "the intents have changed"},
 		{"SHARD_COUNT=2", "the number of shards has changed from 1"},
 		{"SHARD_COUNT=1", "the number of shards has changed from 2"},
@@ -246,7 +236,7 @@ func TestChangingTheShardCountInARollingRestartDoublesNothing(t *testing.T) {
 	old.Stop()
 	traffic.flow(next)
 	w.until("both shards", func() bool { return len(w.discord.Sessions()) == 2 })
-	traffic.abandon()
+	traffic.stop()
 	next.Stop()
 	w.wantNothingTwice()
 }

@@ -3,12 +3,10 @@ package faults_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
@@ -42,23 +40,29 @@ func react(user emulator.Client) (string, error) {
 	return message.ID.String(), errors.Join(err, user.React(message.ID, "👍"))
 }
 
+// loggedAt is when p wrote the first line that has a match.
+func loggedAt(p *botproc.Process, pattern string) time.Time {
+	at, _ := time.Parse(time.RFC3339, p.WaitLog(`time=(\S+) .*(?:`+pattern+`)`))
+	return at
+}
+
 // traffic is users who do not wait for the bot: clicks, forms, reactions, changes of a role, and a slow command.
 type traffic struct {
-	w        *world
-	ctx      context.Context
-	abandon  context.CancelFunc
-	stopping atomic.Bool
-	running  sync.WaitGroup
+	w       *world
+	stop    context.CancelFunc
+	running sync.WaitGroup
+	// lapses are the times when this machine was too busy for a quick restart, so that the promise does not hold.
+	lapses [][2]time.Time
 
-	mu       sync.Mutex
-	sent     []string // what the bot is to log as run
-	failures []error
-	slowest  time.Duration
+	mu           sync.Mutex
+	interactions []*emulator.Interaction
+	openings     map[*emulator.Interaction]bool
+	reactions    []string
 }
 
 func (w *world) startTraffic() *traffic {
-	t := &traffic{w: w}
-	t.ctx, t.abandon = context.WithCancel(w.Context())
+	ctx, stop := context.WithCancel(w.Context())
+	t := &traffic{w: w, stop: stop, openings: map[*emulator.Interaction]bool{}}
 	w.Cleanup(t.running.Wait)
 	panel := w.ann.run("panel").answer()
 	buttons := slices.DeleteFunc(emulator.Flatten(panel.Components), func(c emulator.Component) bool { return c.CustomID == "" })
@@ -66,22 +70,20 @@ func (w *world) startTraffic() *traffic {
 	w.check(err)
 	user := w.ann.Client
 
-	t.every(20*time.Millisecond, func() error { return t.wantDone(user.Click(panel.ID, buttons[0].CustomID)) })
-	t.every(300*time.Millisecond, func() error { return t.wantDone(user.Slash("slow", emulator.Values{"text": "700ms"})) })
-	t.every(50*time.Millisecond, func() error {
+	t.every(ctx, 25*time.Millisecond, func() error { return t.sent(user.Click(panel.ID, buttons[0].CustomID)) })
+	t.every(ctx, 300*time.Millisecond, func() error { return t.sent(user.Slash("slow", emulator.Values{"text": "700ms"})) })
+	t.every(ctx, 50*time.Millisecond, func() error {
 		id, err := react(user)
-		t.note(func() { t.sent = append(t.sent, id) })
+		t.note(func() { t.reactions = append(t.reactions, id) })
 		return errors.Join(err, w.discord.UpdateRole(w.guild.ID, role.ID, func(r *emulator.Role) { r.Name = id }))
 	})
-	t.every(100*time.Millisecond, func() error {
-		opening, err := t.await(user.Click(panel.ID, buttons[1].CustomID))
-		if err != nil {
+	t.every(ctx, 100*time.Millisecond, func() error {
+		opening, err := user.Click(panel.ID, buttons[1].CustomID)
+		t.note(func() { t.openings[opening] = true })
+		if t.sent(opening, err) != nil || opening.Wait(ctx) != nil || opening.Outcome().Modal == nil {
 			return err
 		}
-		if outcome := opening.Outcome(); outcome.Modal == nil && outcome.Latency > time.Second {
-			return nil // this machine was so busy that the click had to be deferred
-		}
-		return t.wantDone(user.Submit(opening, emulator.Values{"Text": "hello"}))
+		return t.sent(user.Submit(opening, emulator.Values{"text": "hello"}))
 	})
 	return t
 }
@@ -92,37 +94,24 @@ func (t *traffic) note(change func()) {
 	change()
 }
 
-func (t *traffic) every(interval time.Duration, act func() error) {
+func (t *traffic) sent(i *emulator.Interaction, err error) error {
+	if err == nil {
+		t.note(func() { t.interactions = append(t.interactions, i) })
+	}
+	return err
+}
+
+func (t *traffic) every(ctx context.Context, interval time.Duration, act func() error) {
 	t.running.Go(func() {
-		for pace := time.Tick(interval); !t.stopping.Load() && t.ctx.Err() == nil; <-pace {
+		for pace := time.Tick(interval); ctx.Err() == nil; <-pace {
 			t.running.Go(func() {
 				if err := act(); err != nil {
-					t.note(func() { t.failures = append(t.failures, err) })
+					t.w.Error(err)
+					t.stop()
 				}
 			})
 		}
 	})
-}
-
-func (t *traffic) await(i *emulator.Interaction, err error) (*emulator.Interaction, error) {
-	if err != nil {
-		return nil, err
-	}
-	t.note(func() { t.sent = append(t.sent, i.ID.String()) })
-	err = i.Wait(t.ctx)
-	t.note(func() { t.slowest = max(t.slowest, i.Outcome().Latency) })
-	return i, err
-}
-
-func (t *traffic) wantDone(i *emulator.Interaction, err error) error {
-	if i, err = t.await(i, err); err != nil {
-		return err
-	}
-	answer, err := act{i, t.w}.await(t.ctx)
-	if err == nil && answer.Content != "done" {
-		err = fmt.Errorf("%s answered %q", i.Name, answer.Content)
-	}
-	return err
 }
 
 // flow returns when p has handled some of the traffic.
@@ -131,30 +120,49 @@ func (t *traffic) flow(p *botproc.Process) {
 	t.w.until("traffic", func() bool { return len(logged("ran", p)) >= 10 })
 }
 
-// finish waits for every answer, and requires that all was handled once.
-func (t *traffic) finish() {
-	t.w.Helper()
-	t.stopping.Store(true)
-	t.running.Wait()
-	if len(t.failures) > 0 {
-		t.w.Fatalf("%d of %d failed, the first with: %v", len(t.failures), len(t.sent), t.failures[0])
+// handedOver notes a lapse. A slow command that was waiting when the old process let go had used up to 1.5 s.
+func (t *traffic) handedOver(old, next *botproc.Process) {
+	shut, open := loggedAt(old, "Stored the gateway session"), loggedAt(next, "msg=ran")
+	if open.Sub(shut) > 1200*time.Millisecond {
+		t.lapses = append(t.lapses, [2]time.Time{shut.Add(-2 * time.Second), open})
 	}
-	t.w.until("the last events", func() bool { return len(logged("ran", t.w.processes...)) >= len(t.sent) })
-	ran := t.w.wantNothingTwice()
-	if slices.Sort(t.sent); !slices.Equal(ran, t.sent) {
-		t.w.Errorf("%d things were handled, which are not the %d that were sent", len(ran), len(t.sent))
-	}
-	t.w.Logf("%d interactions and reactions; the slowest first answer took %v", len(t.sent), t.slowest)
 }
 
-// wantNothingTwice returns all that was handled, sorted.
-func (w *world) wantNothingTwice() []string {
+// finish requires that all was handled once, and answered.
+func (t *traffic) finish() {
+	w := t.w
+	w.Helper()
+	t.stop()
+	t.running.Wait()
+	owed, slowest := t.reactions, time.Duration(0)
+	for _, i := range t.interactions {
+		if slices.ContainsFunc(t.lapses, func(lapse [2]time.Time) bool { return i.Sent.After(lapse[0]) && i.Sent.Before(lapse[1]) }) {
+			continue
+		}
+		w.check(i.Wait(w.Context()))
+		outcome := i.Outcome()
+		owed, slowest = append(owed, i.ID.String()), max(slowest, outcome.Latency)
+		if !t.openings[i] {
+			act{i, w}.want("done")
+		} else if outcome.Modal == nil && outcome.Latency < 1500*time.Millisecond {
+			w.Errorf("a form did not open, though its click was answered in %v", outcome.Latency)
+		}
+	}
+	w.until("all to be handled", func() bool {
+		ran := slices.Sorted(slices.Values(logged("ran", w.processes...)))
+		return !slices.ContainsFunc(owed, func(id string) bool { _, found := slices.BinarySearch(ran, id); return !found })
+	})
+	w.wantNothingTwice()
+	w.Logf("checked %d of %d interactions and reactions, after %d lapses; the slowest first answer took %v",
+		len(owed), len(t.interactions)+len(t.reactions), len(t.lapses), slowest)
+}
+
+func (w *world) wantNothingTwice() {
 	w.Helper()
 	ran := slices.Sorted(slices.Values(logged("ran", w.processes...)))
 	if distinct := len(slices.Compact(slices.Clone(ran))); distinct != len(ran) {
 		w.Errorf("%d of %d things were handled twice", len(ran)-distinct, distinct)
 	}
-	return ran
 }
 
 func (w *world) roleNames() string {

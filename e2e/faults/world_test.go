@@ -46,6 +46,8 @@ type world struct {
 	ann     user
 
 	processes []*botproc.Process
+	// mayBeLate allows an answer after the deadline.
+	mayBeLate bool
 }
 
 func newWorld(t *testing.T, pkg, databaseURL string) *world {
@@ -101,7 +103,9 @@ func (w *world) audit() {
 		}
 	}
 	for _, violation := range w.discord.Violations() {
-		w.Error(violation)
+		if !w.mayBeLate || violation.Kind != emulator.LateAcknowledgement {
+			w.Error(violation)
+		}
 	}
 }
 

@@ -54,6 +54,7 @@ func (b *Bot) openServices(ctx context.Context, sweep bool) (err error) {
 	if err != nil {
 		return err
 	}
+	b.shareRateLimit()
 	b.onClose(func(ctx context.Context) error { s.Client.Close(ctx); return nil })
 	return nil
 }
