@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/ranks"
+	"github.com/buttonwood-go/buttonwood/framework/state"
 	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
@@ -21,8 +21,8 @@ type command struct {
 	ranks     *ranks.Client
 }
 
-func newCommand(p *publisher.Publisher, client rest.Rest) *command {
-	return &command{publisher: p, ranks: ranks.New(client)}
+func newCommand(p *publisher.Publisher, guilds *state.State) *command {
+	return &command{publisher: p, ranks: ranks.From(guilds)}
 }
 
 func (c *command) Setup(framework.ComponentIdGenerator) []framework.Route {
