@@ -19,7 +19,7 @@ func BenchmarkCrowd(b *testing.B) {
 			s := newServer(b, bottest.Config{Discord: emulator.Config{SkipOpenAPI: true}})
 			panel := s.post(style, "any")
 			requests := func() (total int) {
-				for _, route := range []string{routeRoles, routeChannels, emulator.RouteGetMember, emulator.RouteAddMemberRole} {
+				for _, route := range []string{routeGuild, routeChannels, emulator.RouteGetMember, emulator.RouteAddMemberRole} {
 					total += s.Discord.RequestCount(route)
 				}
 				return total

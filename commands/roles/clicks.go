@@ -3,14 +3,18 @@ package roles
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 )
+
+// clickTimeout is all that Discord allows, since a click may wait for minutes under the guild's role limit.
+// It waits in memory: a stop tells the member to try again.
+const clickTimeout = 14 * time.Minute
 
 type roleButton struct {
 	Panel snowflake.ID `json:"panel"`
@@ -41,85 +45,73 @@ type ownMenu struct {
 
 func (ownMenu) Kind() string { return "roles.own_menu" }
 
-func (c *command) toggle(ctx context.Context, e *framework.ComponentEvent, b roleButton) error {
-	p, r, err := c.serve(ctx, e, b.Panel, wish{Toggle: b.Role})
-	return tell(ctx, e, p, r, err)
+// clicks answers the buttons and menus.
+type clicks struct {
+	*services
+	panels  *store
+	granter *granter
+}
+
+func (c *clicks) routes() []framework.Route {
+	routes := []framework.Route{
+		framework.Button(c.toggle).Thinking(), framework.Select(c.pick).ResetMenu(),
+		framework.Button(c.drop).Thinking(), framework.Select(c.tick).ResetMenu(),
+	}
+	for i, route := range routes {
+		routes[i] = route.GuildOnly().Ephemeral().Timeout(clickTimeout).Use(explain)
+	}
+	return routes
+}
+
+func (c *clicks) toggle(ctx context.Context, e *framework.ComponentEvent, b roleButton) error {
+	return c.serve(ctx, e, b.Panel, use{add: []snowflake.ID{b.Role}, toggle: true}, false)
 }
 
 // pick only adds, except where the panel allows one role: there a pick swaps, and an empty one clears.
-func (c *command) pick(ctx context.Context, e *framework.ComponentEvent, m postedMenu, picked []snowflake.ID) error {
-	p, r, err := c.serve(ctx, e, m.Panel, wish{Add: picked, Clear: len(picked) == 0})
-	return tell(ctx, e, p, r, err)
-}
-
-func (c *command) drop(ctx context.Context, e *framework.ComponentEvent, b dropButton) error {
-	p, err := c.panel(ctx, e.GuildID(), b.Panel)
-	if err != nil {
-		return explain(&e.Interaction, err)
-	}
-	if p.Mode != modeAny || len(p.Entries) == 0 {
-		p, r, err := c.serve(ctx, e, b.Panel, wish{Clear: true})
-		return tell(ctx, e, p, r, err)
-	}
-	h, err := c.history(ctx, p.GuildID, e.User().ID)
-	if err != nil {
-		return err
-	}
-	held, err := c.heldRoles(ctx, p, h, c.useOf(e, wish{}))
-	if err != nil {
-		return err
-	}
-	return e.Reply(ctx, discord.MessageCreate{Content: e.T("roles.own_menu"), Components: c.ownMenu(e, p, held)})
+func (c *clicks) pick(ctx context.Context, e *framework.ComponentEvent, m postedMenu, picked []snowflake.ID) error {
+	return c.serve(ctx, e, m.Panel, use{add: picked, clear: len(picked) == 0}, false)
 }
 
 // tick removes only what the member saw ticked and has unticked.
-func (c *command) tick(ctx context.Context, e *framework.ComponentEvent, m ownMenu, picked []snowflake.ID) error {
-	p, r, err := c.serve(ctx, e, m.Panel, wish{Add: picked, Remove: without(m.Ticked, picked)})
-	if err != nil || p.Mode != modeAny || len(p.Entries) == 0 {
-		return tell(ctx, e, p, r, err)
-	}
-	return e.Update(ctx, discord.MessageUpdate{Content: new(describe(e, p, r)), Components: new(c.ownMenu(e, p, r.held))})
+func (c *clicks) tick(ctx context.Context, e *framework.ComponentEvent, m ownMenu, picked []snowflake.ID) error {
+	return c.serve(ctx, e, m.Panel, use{add: picked, remove: without(m.Ticked, picked)}, true)
 }
 
-func (c *command) ownMenu(e *framework.ComponentEvent, p *panel, held []snowflake.ID) []discord.LayoutComponent {
+func (c *clicks) drop(ctx context.Context, e *framework.ComponentEvent, b dropButton) error {
+	p, err := c.panels.get(ctx, e.GuildID(), b.Panel)
+	if err != nil {
+		return err
+	}
+	if p.Mode != modeAny || len(p.Entries) == 0 {
+		return c.serve(ctx, e, b.Panel, use{clear: true}, false)
+	}
+	return e.Reply(ctx, discord.MessageCreate{Content: e.T("roles.own_menu"), Components: c.ownMenu(e, p, p.among(e.Member().RoleIDs))})
+}
+
+func (c *clicks) ownMenu(e *framework.ComponentEvent, p *panel, held []snowflake.ID) []discord.LayoutComponent {
 	id := c.ids.With(framework.Policy{OnlyUser: e.User().ID, Group: p.ID.String()}).Generate(ownMenu{p.ID, held})
 	return []discord.LayoutComponent{p.menu(id, e.T("roles.panel.placeholder.any"), held)}
 }
 
-// serve waits for the click's turn, and carries it out on the panel as it is by then.
-func (c *command) serve(ctx context.Context, e *framework.ComponentEvent, id snowflake.ID, w wish) (p *panel, r result, err error) {
-	u := c.useOf(e, w)
-	err = c.inTurn(ctx, e.GuildID(), u.user, func(l *line) error {
-		if p, err = c.panel(ctx, e.GuildID(), id); err != nil {
-			return err
+// serve carries out a click on the panel as it is when its turn comes. It says what changed, and then what went wrong.
+func (c *clicks) serve(ctx context.Context, e *framework.ComponentEvent, id snowflake.ID, u use, inOwnMenu bool) error {
+	u.user, u.click, u.arrived, u.listed = e.User().ID, e.ID(), c.now(), append([]snowflake.ID{}, e.Member().RoleIDs...)
+	var p *panel
+	var r result
+	err := c.granter.inTurn(ctx, e.GuildID(), u.user, func() (err error) {
+		if p, err = c.panels.get(ctx, e.GuildID(), id); err == nil {
+			r, err = c.granter.grant(ctx, p, u)
 		}
-		if len(p.among(w.Add)) < len(w.Add) || w.Toggle != 0 && !slices.Contains(p.roles(), w.Toggle) {
-			return refuse("not_offered", nil)
-		}
-		r, err = c.grant(ctx, l, p, u)
 		return err
 	})
-	return p, r, err
-}
-
-func (c *command) useOf(e *framework.ComponentEvent, w wish) use {
-	return use{user: e.User().ID, wish: w, arrived: c.now(), click: e.ID(), listed: listedRoles(&e.Member().Member)}
-}
-
-// listedRoles is never nil for a member, even one without roles.
-func listedRoles(member *discord.Member) []snowflake.ID {
-	if member == nil {
-		return nil
+	switch {
+	case err == nil && inOwnMenu && p.Mode == modeAny && len(p.Entries) > 0:
+		return e.Update(ctx, discord.MessageUpdate{Content: new(describe(e, p, r)), Components: new(c.ownMenu(e, p, r.held))})
+	case err == nil || len(r.added)+len(r.removed) > 0:
+		return errors.Join(err, e.Say(ctx, describe(e, p, r)))
+	default:
+		return err
 	}
-	return append([]snowflake.ID{}, member.RoleIDs...)
-}
-
-// tell says what changed, and then what went wrong.
-func tell(ctx context.Context, e *framework.ComponentEvent, p *panel, r result, err error) error {
-	if err == nil || len(r.added)+len(r.removed) > 0 {
-		err = errors.Join(err, e.Say(ctx, describe(e, p, r)))
-	}
-	return explain(&e.Interaction, err)
 }
 
 func describe(e *framework.ComponentEvent, p *panel, r result) string {

@@ -208,8 +208,8 @@ func TestACrowdIsAcknowledgedAndServed(t *testing.T) {
 		s.wantColours(member, "Red")
 		clicks[i].WantPrivate().WantContains("Added")
 	}
-	if surveys := s.Discord.RequestCount(routeRoles); surveys > crowd/2 {
-		t.Errorf("%d clicks fetched the roles %d times", crowd, surveys)
+	if surveys := s.Discord.RequestCount(routeGuild); surveys > 0 {
+		t.Errorf("%d clicks fetched the guild %d times", crowd, surveys)
 	}
 }
 

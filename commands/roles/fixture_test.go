@@ -20,7 +20,7 @@ import (
 
 const (
 	colours       = "🔴 Red, 🟢 Green, 🔵 Blue"
-	routeRoles    = "GET /guilds/{guild}/roles"
+	routeGuild    = "GET /guilds/{guild}"
 	routeChannels = "GET /guilds/{guild}/channels"
 )
 

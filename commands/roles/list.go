@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework"
@@ -20,19 +19,17 @@ const (
 	askingTimeout = 5 * time.Second
 )
 
-func (c *command) postedPanels(ctx context.Context, guild snowflake.ID) ([]*panel, error) {
-	panels, err := c.panelsWith(ctx, "guild_id", guild)
-	return slices.DeleteFunc(panels, func(p *panel) bool { return p.MessageID == 0 }), err
-}
+const postedIn = "guild_id = ? AND message_id <> 0"
 
-func (c *command) list(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
-	panels, err := c.postedPanels(ctx, e.GuildID())
+// list first forgets the panels whose messages are gone.
+func (m *manager) list(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+	panels, err := m.panels.where(ctx, postedIn, e.GuildID())
 	if err != nil {
 		return err
 	}
-	if panels, err = c.stillShown(ctx, panels); err != nil {
-		return err
-	}
+	asking, cancel := context.WithTimeout(ctx, askingTimeout)
+	defer cancel()
+	panels = slices.DeleteFunc(panels, func(p *panel) bool { return m.poster.gone(asking, p) && m.panels.forget(ctx, p) == nil })
 	if len(panels) == 0 {
 		return e.Say(ctx, e.T("roles.list.none"))
 	}
@@ -52,21 +49,6 @@ func (c *command) list(ctx context.Context, e *framework.SlashEvent, _ struct{})
 	return e.Say(ctx, page)
 }
 
-// stillShown forgets the panels whose messages were deleted while the bot was away, which nothing else would reveal.
-func (c *command) stillShown(ctx context.Context, panels []*panel) ([]*panel, error) {
-	asking, cancel := context.WithTimeout(ctx, askingTimeout)
-	defer cancel()
-	var shown []*panel
-	for _, p := range panels {
-		if _, err := c.rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(asking)); !deleted(err) {
-			shown = append(shown, p)
-		} else if err := c.forget(ctx, p); err != nil {
-			return nil, err
-		}
-	}
-	return shown, nil
-}
-
 func mentions(roles []snowflake.ID) string {
 	each := make([]string, len(roles))
 	for i, role := range roles {
@@ -75,9 +57,9 @@ func mentions(roles []snowflake.ID) string {
 	return strings.Join(each, ", ")
 }
 
-func suggestPanels[O any](c *command) func(context.Context, *framework.AutocompleteEvent, O) ([]framework.Choice[string], error) {
+func suggestPanels[O any](m *manager) func(context.Context, *framework.AutocompleteEvent, O) ([]framework.Choice[string], error) {
 	return func(ctx context.Context, e *framework.AutocompleteEvent, _ O) ([]framework.Choice[string], error) {
-		panels, err := c.postedPanels(ctx, e.GuildID())
+		panels, err := m.panels.where(ctx, postedIn, e.GuildID())
 		typed := framework.Fold(e.Text())
 		var choices []framework.Choice[string]
 		for _, p := range slices.Backward(panels) {
@@ -111,22 +93,20 @@ func (p *panel) choiceLabel(i *framework.Interaction, all []*panel) string {
 	return i.T("roles.list.twin", args)
 }
 
-// namedPanel finds a panel by its message's ID, which autocomplete fills in, by a link to it, or by its title.
-func (c *command) namedPanel(ctx context.Context, guild snowflake.ID, name string) (*panel, error) {
-	panels, err := c.postedPanels(ctx, guild)
-	if err != nil {
-		return nil, err
-	}
-	name = strings.TrimSpace(name)
+// changeNamed finds a panel by its message's ID, which autocomplete fills in, by a link to it, or by its title.
+func (m *manager) changeNamed(ctx context.Context, e *framework.SlashEvent, name string, work func(*panel) error) error {
+	panels, err := m.panels.where(ctx, postedIn, e.GuildID())
 	panels = slices.DeleteFunc(panels, func(p *panel) bool {
-		return p.MessageID.String() != path.Base(name) && framework.Fold(p.Title) != framework.Fold(name)
+		return p.MessageID.String() != path.Base(strings.TrimSpace(name)) && framework.Fold(p.Title) != framework.Fold(name)
 	})
-	switch len(panels) {
-	case 0:
-		return nil, refuse("setup.unknown_panel", nil)
-	case 1:
-		return panels[0], nil
+	switch {
+	case err != nil:
+		return err
+	case len(panels) == 0:
+		return refuse("setup.unknown_panel", nil)
+	case len(panels) > 1:
+		return refuse("setup.ambiguous_panel", nil)
 	default:
-		return nil, refuse("setup.ambiguous_panel", nil)
+		return m.panels.change(ctx, panels[0], work)
 	}
 }

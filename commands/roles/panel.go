@@ -1,9 +1,6 @@
 package roles
 
 import (
-	"context"
-	"database/sql"
-	"errors"
 	"slices"
 
 	"github.com/disgoorg/disgo/discord"
@@ -11,59 +8,40 @@ import (
 	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/commands/roles/internal/rolelist"
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
 )
 
 const (
-	styleButtons   = "buttons"
-	styleMenu      = "menu"
-	styleReactions = "reactions"
-
-	modeAny = "any"
-	modeOne = "one"
-	modeAdd = "add"
+	styleButtons, styleMenu, styleReactions = "buttons", "menu", "reactions"
+	modeAny, modeOne, modeAdd               = "any", "one", "add"
 )
 
-// panel is the only source of what may be granted; its message merely shows it. It is never cached,
-// so a change holds on every replica at once.
+// panel is the only source of what may be granted; its message merely shows it.
 type panel struct {
 	bun.BaseModel `bun:"table:role_panels"`
 
 	// ID is that of the interaction that created the panel, so its message has a higher one.
-	ID        snowflake.ID `bun:",pk"`
-	GuildID   snowflake.ID
-	ChannelID snowflake.ID
-	// ParentID is the channel that ChannelID is a thread of, or zero.
-	ParentID snowflake.ID
-	// MessageID is zero until the message is known to have been posted.
-	MessageID   snowflake.ID
-	Title       string
-	Description string
-	Style       string
-	Mode        string
-	Locale      discord.Locale
-	Entries     []entry
+	ID                 snowflake.ID `bun:",pk"`
+	GuildID, ChannelID snowflake.ID
+	ParentID           snowflake.ID // the channel that ChannelID is a thread of, or zero
+	MessageID          snowflake.ID // zero until the message is known to have been posted
+	Title, Description string
+	Style, Mode        string
+	Locale             discord.Locale
+	Entries            []entry
 	// CustomIDs are those on the message, by what they stand for, so that an edit keeps them.
 	CustomIDs map[string]string `bun:"custom_ids"`
-	// Redraw is when the message may have stopped matching the panel.
-	Redraw stamp
-	// Behind is when reactions may have been missed.
-	Behind stamp
-	// Doubted is when a channel may have given one of the roles power, or zero if none is known to.
-	Doubted stamp
-	// NextLook is when the channels are next looked at without such a doubt.
-	NextLook stamp
+	Redraw    int64             // when the message may have stopped matching the panel, or zero
+	Behind    int64             // when events may have been missed, or zero
+	NextLook  int64             // when to ask whether the message still exists
 }
 
-type entry struct {
-	Role  snowflake.ID   `json:"role"`
-	Name  string         `json:"name"`
-	Emoji rolelist.Emoji `json:"emoji,omitzero"`
-}
+type entry = rolelist.Entry
 
-func (p *panel) roles() []snowflake.ID {
-	roles := make([]snowflake.ID, len(p.Entries))
-	for i, e := range p.Entries {
-		roles[i] = e.Role
+func (p *panel) roles() (roles []snowflake.ID) {
+	for _, e := range p.Entries {
+		roles = append(roles, e.Role)
 	}
 	return roles
 }
@@ -73,94 +51,82 @@ func (p *panel) among(roles []snowflake.ID) []snowflake.ID {
 	return slices.DeleteFunc(p.roles(), func(role snowflake.ID) bool { return !slices.Contains(roles, role) })
 }
 
-// entryFor returns what a reaction with the emoji asks for.
-func (p *panel) entryFor(emoji rolelist.Emoji) (entry, bool) {
-	key := emoji.Key()
-	i := slices.IndexFunc(p.Entries, func(e entry) bool { return e.Emoji.Key() == key })
-	if i < 0 || p.Style != styleReactions {
-		return entry{}, false
+// roleFor returns the role that a reaction with the emoji asks for, or zero.
+func (p *panel) roleFor(emoji rolelist.Emoji) snowflake.ID {
+	for _, e := range p.Entries {
+		if p.Style == styleReactions && e.Emoji.Key() == emoji.Key() {
+			return e.Role
+		}
 	}
-	return p.Entries[i], true
+	return 0
 }
 
 func (p *panel) link() string { return discord.MessageURL(p.GuildID, p.ChannelID, p.MessageID) }
 
 func (p *panel) lockName() string { return "panel:" + p.ID.String() }
 
-// errNoPanel is a panel that has been deleted.
-var errNoPanel = errors.New("no such role panel")
-
-func (c *command) panel(ctx context.Context, guild, id snowflake.ID) (*panel, error) {
-	p := new(panel)
-	err := c.db.NewSelect().Model(p).Where("id = ? AND guild_id = ?", id, guild).Scan(ctx)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, errNoPanel
-	}
-	return p, err
-}
-
-// panelsWith returns, oldest first, the panels that have one of the IDs in the column.
-func (c *command) panelsWith(ctx context.Context, column string, ids ...snowflake.ID) ([]*panel, error) {
-	var panels []*panel
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	err := c.db.NewSelect().Model(&panels).Where("? IN (?)", bun.Ident(column), bun.List(ids)).Order("id").Scan(ctx)
-	return panels, err
-}
-
-// withPanel runs work on the panel as it is once nobody else is changing it.
-func (c *command) withPanel(ctx context.Context, known *panel, work func(*panel) error) error {
-	return c.locked(ctx, known.lockName(), func() error {
-		p, err := c.panel(ctx, known.GuildID, known.ID)
-		if err != nil {
-			return err
+// currentEntries returns the panel's entries without deleted roles, and under the roles' present names.
+func (p *panel) currentEntries(guild *ranks.Guild) (current []entry) {
+	for _, e := range p.Entries {
+		if role, exists := guild.Roles[e.Role]; exists {
+			current = append(current, entry{Role: e.Role, Name: role.Name, Emoji: e.Emoji})
 		}
-		return work(p)
-	})
-}
-
-func (c *command) saveColumns(ctx context.Context, p *panel, columns ...string) error {
-	_, err := c.db.NewUpdate().Model(p).Column(columns...).WherePK().Exec(ctx)
-	return err
-}
-
-// saveContent stores what the panel offers, and that its message has yet to show it.
-func (c *command) saveContent(ctx context.Context, p *panel) error {
-	p.Redraw, p.NextLook = c.now(), 0
-	return c.saveColumns(ctx, p, "title", "description", "style", "mode", "entries", "redraw", "next_look")
-}
-
-// The columns that say what is due on a panel.
-const (
-	dueRedraw  = "redraw"
-	dueCatchUp = "behind"
-)
-
-// markDue records work for the guild's repairs, and starts them.
-func (c *command) markDue(ctx context.Context, p *panel, column string) error {
-	_, err := c.db.NewUpdate().Model(p).Set("? = ?", bun.Ident(column), c.now()).WherePK().Exec(ctx)
-	if err == nil {
-		c.repairs.Wake(p.GuildID)
 	}
-	return err
+	return current
 }
 
-// markDone leaves the work due if it has been marked again since.
-func (c *command) markDone(ctx context.Context, p *panel, column string, marked stamp) error {
-	_, err := c.db.NewUpdate().Model(p).Set("? = 0", bun.Ident(column)).WherePK().Where("? = ?", bun.Ident(column), marked).Exec(ctx)
-	return err
-}
-
-// forget removes all that is stored about a panel.
-func (c *command) forget(ctx context.Context, p *panel) error {
-	if err := c.ids.RevokeGroup(ctx, p.ID.String()); err != nil {
-		return err
+// fitStyle refuses entries that the panel's style cannot show, and gives each role of a reaction panel an emoji.
+// Members reacted to the entries that it had before, so a role keeps its emoji, and a spare is not one that is shown.
+func (p *panel) fitStyle(before []entry, shown []discord.MessageReaction) error {
+	if most := map[string]int{styleButtons: 25, styleMenu: 25, styleReactions: 20}[p.Style]; len(p.Entries) > most {
+		return refuse("setup.too_many_roles", framework.Args{"Given": len(p.Entries), "Most": most})
 	}
-	return c.db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
-		if _, err := tx.NewDelete().Model(p).WherePK().Exec(ctx); err != nil {
-			return err
+	if p.Style != styleReactions {
+		return nil
+	}
+	taken := map[string]bool{"": true}
+	for _, e := range p.Entries {
+		if key := e.Emoji.Key(); key != "" && taken[key] {
+			return refuse("setup.repeated_emoji", framework.Args{"Emoji": e.Emoji.String()})
 		}
-		return forgetReactions(ctx, tx, p.ID)
-	})
+		taken[e.Emoji.Key()] = true
+	}
+	used, had := map[string]bool{}, map[snowflake.ID]rolelist.Emoji{}
+	for _, e := range before {
+		used[e.Emoji.Key()], had[e.Role] = true, e.Emoji
+	}
+	for _, reaction := range shown {
+		used[emojiOf(reaction).Key()] = true
+	}
+	for _, choose := range []func(entry) rolelist.Emoji{
+		func(e entry) rolelist.Emoji { return had[e.Role] },
+		func(e entry) rolelist.Emoji { return rolelist.LeadingUnicodeEmoji(e.Name) },
+		func(entry) rolelist.Emoji { return spareEmoji(taken, used) },
+		func(entry) rolelist.Emoji { return spareEmoji(taken, nil) },
+	} {
+		for i, e := range p.Entries {
+			if emoji := choose(e); e.Emoji.Key() == "" && !taken[emoji.Key()] {
+				p.Entries[i].Emoji, taken[emoji.Key()] = emoji, true
+			}
+		}
+	}
+	return nil
+}
+
+// spareEmoji returns the first of the keycaps 1 to 9 and the letters whose key is in neither set, or none.
+func spareEmoji(taken, used map[string]bool) rolelist.Emoji {
+	for _, r := range "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ" {
+		emoji := rolelist.Emoji{Name: string(r) + "\ufe0f\u20e3"}
+		if r >= 'A' {
+			emoji.Name = string('🇦' + r - 'A')
+		}
+		if !taken[emoji.Key()] && !used[emoji.Key()] {
+			return emoji
+		}
+	}
+	return rolelist.Emoji{}
+}
+
+func emojiOf(reaction discord.MessageReaction) rolelist.Emoji {
+	return rolelist.Emoji{ID: reaction.Emoji.ID, Name: reaction.Emoji.Name, Animated: reaction.Emoji.Animated}
 }

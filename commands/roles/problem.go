@@ -1,48 +1,57 @@
 package roles
 
 import (
+	"context"
 	"errors"
 	"net/http"
+	"slices"
 
+	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
 	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 // problem is a refusal that has yet to be put into someone's language.
-type problem struct { //nolint:errname // it reads better at its many uses
+type problem struct {
 	key  string
 	args framework.Args
 }
 
 func (p *problem) Error() string { return p.key }
 
-// refuse takes the argument Role as a role's bare name.
-func refuse(key string, args framework.Args) error {
-	if name, ok := args["Role"].(string); ok {
-		args["Role"] = framework.Escape(name)
+func refuse(key string, args framework.Args) error { return &problem{"roles." + key, args} }
+
+var errNoPanel = refuse("gone", nil)
+
+// refuseUnfit words the outcome of vetting roles.
+func refuseUnfit(err error) error {
+	unfit, ok := errors.AsType[*ranks.UnfitError](err)
+	if !ok {
+		return err
 	}
-	return &problem{"roles." + key, args}
+	return refuse("unsafe."+string(unfit.Reason), framework.Args{
+		"Role": framework.Escape(unfit.Role.Name), "Permissions": framework.PermissionNames(unfit.Powers), "Channel": discord.ChannelMention(unfit.Channel),
+	})
 }
 
-// explain turns what the user can understand or mend into a refusal, and passes on anything else.
-func explain(i *framework.Interaction, err error) error {
+// explain is middleware that turns what the user can understand or mend into a refusal.
+func explain(ctx context.Context, e *framework.Event, next func(context.Context) error) error {
+	err := next(ctx)
 	if p, ok := errors.AsType[*problem](err); ok {
-		return framework.Refuse(i.T(p.key, p.args))
-	}
-	if errors.Is(err, errNoPanel) {
-		return framework.Refuse(i.T("roles.gone"))
+		return framework.Refuse(e.T(p.key, p.args))
 	}
 	if errors.Is(err, publisher.ErrFull) {
-		return framework.Refuse(i.T("roles.log_full"))
+		return framework.Refuse(e.T("roles.log_full"))
 	}
 	return err
 }
 
 // deleted reports whether Discord says that a panel's message no longer exists.
 func deleted(err error) bool {
-	return rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMessage, rest.JSONErrorCodeUnknownChannel, rest.JSONErrorCodeUnknownGuild)
+	return rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMessage, rest.JSONErrorCodeUnknownChannel)
 }
 
 func forbidden(err error) bool {
@@ -52,9 +61,6 @@ func forbidden(err error) bool {
 // rejected reports whether Discord refused the request itself: it took no effect, and would be refused again.
 func rejected(err error) bool {
 	answer, ok := errors.AsType[*rest.Error](err)
-	if !ok || answer.Response == nil {
-		return false
-	}
-	status := answer.Response.StatusCode
-	return status == http.StatusBadRequest || status == http.StatusForbidden || status == http.StatusNotFound
+	return ok && answer.Response != nil &&
+		slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound}, answer.Response.StatusCode)
 }

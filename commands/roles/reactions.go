@@ -6,168 +6,257 @@ import (
 	"slices"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
+	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/commands/roles/internal/rolelist"
+	"github.com/buttonwood-go/buttonwood/framework"
 )
 
-// The listeners only write a reaction down. It is acted on in the background, so a guild's role limit
-// holds up no listener, and neither a crash nor a failing Discord loses it.
+// How far a reaction has got.
+const (
+	added     = "added"     // stands, and has yet to be acted on
+	honoured  = "honoured"  // stands, and is never acted on again: a role that a moderator takes away stays away
+	removed   = "removed"   // was taken back by its member, which has yet to be acted on
+	withdrawn = "withdrawn" // is being removed by the bot
+	gone      = "gone"      // kept so that a catch-up which listed it a moment ago does not bring it back
 
-const reactionBatch = 200
+	isPending      = "state IN ('added', 'removed')" // as in the index role_reactions_pending
+	onSameReaction = "CONFLICT (panel_id, user_id, emoji, type) DO UPDATE"
+	reactionsPage  = 100
+)
 
-func (c *command) reactionAdded(ctx context.Context, e gateway.EventMessageReactionAdd) error {
-	return c.hear(ctx, e.GuildID, e.MessageID, e.Emoji, e.Burst, reaction{UserID: e.UserID, State: added, Held: listedRoles(e.Member)})
+// reaction is one member's reaction to a panel.
+type reaction struct {
+	bun.BaseModel `bun:"table:role_reactions,alias:known"`
+
+	PanelID, UserID snowflake.ID                `bun:",pk"`
+	Emoji           string                      `bun:",pk"` // see spelling
+	Type            discord.MessageReactionType `bun:",pk"`
+	GuildID         snowflake.ID
+	State           string
+	Stamp, Seen     int64          // when it was heard of, and when a catch-up last saw it
+	Held            []snowflake.ID // the member's roles when they reacted, while that is pending and if Discord sent them
 }
 
-func (c *command) reactionRemoved(ctx context.Context, e gateway.EventMessageReactionRemove) error {
-	return c.hear(ctx, e.GuildID, e.MessageID, e.Emoji, e.Burst, reaction{UserID: e.UserID, State: removed})
+// spelling is a custom emoji's ID, or a Unicode one exactly as it was used, which removing it takes.
+func spelling(emoji rolelist.Emoji) string {
+	if emoji.ID != 0 {
+		return emoji.ID.String()
+	}
+	return emoji.Name
 }
 
-// hear records a member's use of one of a panel's emoji. If it cannot, or the plugin is off, the panel is caught up on later.
-func (c *command) hear(ctx context.Context, guild *snowflake.ID, message snowflake.ID, used discord.PartialEmoji, burst bool, r reaction) (err error) {
-	if guild == nil {
-		return nil
+func (r reaction) emoji() rolelist.Emoji {
+	if id, err := snowflake.Parse(r.Emoji); err == nil {
+		return rolelist.Emoji{ID: id}
 	}
-	defer func() { err = c.missed.note(*guild, err) }()
-	r.GuildID, r.Emoji, r.Stamp = *guild, spelling(eventEmoji(used)), c.now()
-	if burst {
-		r.Type = discord.MessageReactionTypeBurst
-	}
-	panels, err := c.panelsWith(ctx, "message_id", message)
-	if err != nil || len(panels) == 0 {
-		return err
-	}
-	p := panels[0]
-	if _, offered := p.entryFor(r.emoji()); !offered {
-		return nil
-	}
-	if bot, err := c.ranks.BotID(ctx); err != nil || r.UserID == bot {
-		return err
-	}
-	if !c.system.Enabled(p.GuildID, pluginName) {
-		return c.markDue(ctx, p, dueCatchUp)
-	}
-	r.PanelID = p.ID
-	return c.record(ctx, &r)
+	return rolelist.Emoji{Name: r.Emoji}
 }
 
-func eventEmoji(emoji discord.PartialEmoji) rolelist.Emoji {
-	switch {
-	case emoji.ID != nil:
-		return rolelist.Emoji{ID: *emoji.ID}
-	case emoji.Name != nil:
-		return rolelist.Emoji{Name: *emoji.Name}
-	default:
-		return rolelist.Emoji{}
-	}
+// reactionEvent is any of the gateway's events about reactions.
+type reactionEvent struct {
+	Guild   snowflake.ID   `json:"guild_id"`
+	Message snowflake.ID   `json:"message_id"`
+	User    snowflake.ID   `json:"user_id"`
+	Emoji   rolelist.Emoji `json:"emoji"`
+	Burst   bool           `json:"burst"`
+	Member  struct {
+		Roles []snowflake.ID `json:"roles"`
+	} `json:"member"`
 }
 
-// applyReactions acts on a guild's pending reactions, oldest first.
-func (c *command) applyReactions(ctx context.Context, guild snowflake.ID) error {
-	_, leave := c.lines.join(guild) // keeps the line's answers from one member to the next
-	defer leave()
-	return c.locked(ctx, "reactions:"+guild.String(), func() error {
-		for {
-			var batch []reaction
-			err := c.db.NewSelect().Model(&batch).Where("guild_id = ?", guild).Where(isPending).Order("stamp").Limit(reactionBatch).Scan(ctx)
-			if err != nil || len(batch) == 0 {
-				return err
-			}
-			for _, r := range batch {
-				err := c.inTurn(ctx, guild, r.UserID, func(l *line) error { return c.applyMember(ctx, l, guild, r.PanelID, r.UserID) })
-				if errors.Is(err, errNoPanel) {
-					err = forgetReactions(ctx, c.db, r.PanelID)
-				}
-				if err != nil {
-					return err
-				}
-			}
+// reactions writes members' reactions down, and acts on them in the background. So a guild's role limit
+// holds up no listener, and neither a stop nor a failing Discord loses one.
+type reactions struct {
+	*services
+	panels  *store
+	granter *granter
+	worker  *framework.Worker[snowflake.ID]
+}
+
+func newReactions(s *services, panels *store, granter *granter) *reactions {
+	rs := &reactions{services: s, panels: panels, granter: granter}
+	rs.worker = s.guildWorker("reactions", "role_reactions WHERE "+isPending, rs.applyPending)
+	return rs
+}
+
+// record takes an event. The removal of a withdrawn reaction is the bot's own doing, and asks for nothing.
+func (rs *reactions) record(ctx context.Context, e reactionEvent, state string) error {
+	return rs.panels.each(ctx, func(ctx context.Context, p *panel) error {
+		if bot, err := rs.ranks.BotID(ctx); err != nil || e.User == bot || p.roleFor(e.Emoji) == 0 {
+			return err
 		}
-	})
+		if !rs.System.Enabled(p.GuildID, pluginName) {
+			return rs.panels.markDue(ctx, dueCatchUp, "id = ?", p.ID)
+		}
+		r := reaction{PanelID: p.ID, UserID: e.User, Emoji: spelling(e.Emoji), GuildID: p.GuildID, State: state, Stamp: rs.now(), Held: e.Member.Roles}
+		if e.Burst {
+			r.Type = discord.MessageReactionTypeBurst
+		}
+		defer rs.worker.Wake(p.GuildID)
+		_, err := rs.DB.NewInsert().Model(&r).On(onSameReaction).
+			Set("state = CASE WHEN known.state = ? AND EXCLUDED.state = ? THEN ? ELSE EXCLUDED.state END", withdrawn, removed, gone).
+			Set("stamp = EXCLUDED.stamp, held = EXCLUDED.held").Exec(ctx)
+		return err
+	}, "message_id = ?", e.Message)
 }
 
-// applyMember acts on all of one member's pending reactions to a panel together.
-func (c *command) applyMember(ctx context.Context, l *line, guild, id, user snowflake.ID) error {
-	p, err := c.panel(ctx, guild, id)
-	if err != nil {
-		return err
-	}
-	var reactions []reaction
-	if err := c.db.NewSelect().Model(&reactions).Where("panel_id = ? AND user_id = ?", id, user).Order("stamp", "state DESC").Scan(ctx); err != nil {
-		return err
-	}
-	u, outvoted := readReactions(p, reactions)
-	if u.user = user; len(u.wish.Add)+len(u.wish.Remove) > 0 {
-		_, err = c.grant(ctx, l, p, u)
-	}
-	if _, refused := errors.AsType[*problem](err); refused || rejected(err) {
-		c.log.Info("a reaction changed no role", "guild", guild, "panel", id, "reason", err)
-		outvoted = nil
-	} else if err != nil {
-		return err
-	}
-	for _, r := range reactions {
-		switch {
-		case slices.ContainsFunc(outvoted, r.same):
-			err = c.withdraw(ctx, p, r)
-		case r.State == added:
-			_, err = c.advance(ctx, r, honoured)
-		case r.State == removed:
-			_, err = c.advance(ctx, r, gone)
-		default:
-			continue
-		}
-		if err != nil {
+// applyPending acts on a page of the guild's pending reactions, oldest first.
+func (rs *reactions) applyPending(ctx context.Context, guild snowflake.ID) error {
+	var page []reaction
+	err := rs.DB.NewSelect().Model(&page).Where("guild_id = ?", guild).Where(isPending).Order("stamp").Limit(reactionsPage).Scan(ctx)
+	for _, r := range page {
+		if err := rs.granter.inTurn(ctx, guild, r.UserID, func() error { return rs.apply(ctx, r) }); err != nil {
 			return err
 		}
 	}
-	return nil
+	if len(page) == reactionsPage {
+		rs.worker.Wake(guild)
+	}
+	return err
 }
 
-// readReactions is given a member's reactions, oldest first. On a pick-one panel the newest outvotes the others.
-func readReactions(p *panel, reactions []reaction) (u use, outvoted []reaction) {
-	var standing []snowflake.ID
-	picking := false
-	for _, r := range reactions {
-		if r.State == added || r.State == removed {
-			u.arrived, u.listed = r.Stamp, r.Held
-		}
-		e, offered := p.entryFor(r.emoji())
-		switch {
-		case !offered:
+// apply acts on a pending reaction together with its member's others to that panel.
+func (rs *reactions) apply(ctx context.Context, first reaction) error {
+	p, err := rs.panels.get(ctx, first.GuildID, first.PanelID)
+	if errors.Is(err, errNoPanel) {
+		return rs.panels.forget(ctx, &panel{ID: first.PanelID})
+	} else if err != nil {
+		return err
+	}
+	var all []reaction
+	err = rs.DB.NewSelect().Model(&all).Where("panel_id = ? AND user_id = ?", p.ID, first.UserID).Order("stamp", "state DESC").Scan(ctx)
+	u, pick := readReactions(p, all)
+	if err == nil && len(u.add)+len(u.remove) > 0 {
+		_, err = rs.granter.grant(ctx, p, u)
+	}
+	if _, refused := errors.AsType[*problem](err); refused || rejected(err) {
+		rs.Log.Info("a reaction changed no role", "guild", p.GuildID, "panel", p.ID, "reason", err)
+		pick, err = 0, nil
+	}
+	for i := 0; i < len(all) && err == nil; i++ {
+		switch r, role := all[i], p.roleFor(all[i].emoji()); {
+		case pick != 0 && role != 0 && role != pick && (r.State == added || r.State == honoured):
+			err = rs.advance(ctx, p, r, withdrawn)
 		case r.State == added:
-			u.wish.Add, standing, picking = append(u.wish.Add, e.Role), append(standing, e.Role), true
-		case r.State == honoured:
-			standing = append(standing, e.Role)
+			err = rs.advance(ctx, p, r, honoured)
 		case r.State == removed:
-			u.wish.Remove = append(u.wish.Remove, e.Role)
+			err = rs.advance(ctx, p, r, gone)
+		}
+	}
+	return err
+}
+
+// readReactions is given a member's reactions, oldest first. On a pick-one panel the newest is the pick, and outvotes the others.
+func readReactions(p *panel, all []reaction) (u use, pick snowflake.ID) {
+	var standing []snowflake.ID
+	for _, r := range all {
+		if r.State == added || r.State == removed {
+			u.user, u.arrived, u.listed = r.UserID, r.Stamp, r.Held
+		}
+		switch role := p.roleFor(r.emoji()); {
+		case role == 0:
+		case r.State == added:
+			u.add, standing = append(u.add, role), append(standing, role)
+		case r.State == honoured:
+			standing = append(standing, role)
+		case r.State == removed:
+			u.remove = append(u.remove, role)
 		}
 	}
 	// A role stays while any spelling of its emoji, plain or super, stands.
-	u.wish.Remove = without(u.wish.Remove, standing)
-	if p.Mode != modeOne || !picking {
-		return u, nil
+	u.add, u.remove = p.among(u.add), without(u.remove, standing)
+	if p.Mode == modeOne && len(u.add) > 0 {
+		pick = standing[len(standing)-1]
+		u.add = slices.DeleteFunc(u.add, func(role snowflake.ID) bool { return role != pick })
 	}
-	pick := standing[len(standing)-1]
-	u.wish.Add = slices.DeleteFunc(u.wish.Add, func(role snowflake.ID) bool { return role != pick })
-	for _, r := range reactions {
-		if e, offered := p.entryFor(r.emoji()); offered && e.Role != pick && (r.State == added || r.State == honoured) {
-			outvoted = append(outvoted, r)
-		}
-	}
-	return u, outvoted
+	return u, pick
 }
 
-// withdraw takes a member's outvoted reaction off the message, having first noted that the event which follows is ours.
-func (c *command) withdraw(ctx context.Context, p *panel, r reaction) error {
-	if current, err := c.advance(ctx, r, withdrawn); err != nil || !current {
-		return err
+// advance moves a reaction on, unless a newer event has overtaken it. One that is withdrawn is then taken off the message.
+func (rs *reactions) advance(ctx context.Context, p *panel, r reaction, next string) error {
+	var moved []string
+	err := rs.DB.NewUpdate().Model(&r).Set("state = ?, held = NULL", next).WherePK().
+		Where("stamp = ? AND state = ?", r.Stamp, r.State).Returning("state").Scan(ctx, &moved)
+	if slices.Contains(moved, withdrawn) {
+		if err := rs.Rest.RemoveUserReaction(p.ChannelID, p.MessageID, inURL(r.emoji()), r.UserID, rest.WithCtx(ctx)); err != nil {
+			rs.Log.Warn("could not remove a member's previous pick from a role panel", "guild", p.GuildID, "panel", p.ID, "error", err)
+		}
 	}
-	if err := c.rest.RemoveUserReaction(p.ChannelID, p.MessageID, inURL(r.emoji()), r.UserID, rest.WithCtx(ctx)); err != nil {
-		c.log.Warn("could not remove a member's previous pick from a role panel", "guild", p.GuildID, "panel", p.ID, "error", err)
+	return err
+}
+
+// catchUp records the reactions that were added unheard. One that was removed unheard is only forgotten: nobody loses a role by it.
+func (rs *reactions) catchUp(ctx context.Context, p *panel, shown []discord.MessageReaction) error {
+	defer rs.worker.Wake(p.GuildID)
+	unseen := rs.DB.NewDelete().Model((*reaction)(nil)).Where("panel_id = ?0 AND stamp < ?1 AND seen < ?1 AND NOT "+isPending, p.ID, p.Behind)
+	for _, r := range shown {
+		if p.roleFor(emojiOf(r)) == 0 { // its reactions stand, and must not look new if it is offered again
+			unseen.Where("emoji <> ?", spelling(emojiOf(r)))
+			continue
+		}
+		if r.Me {
+			r.Count--
+		}
+		counts := []int{discord.MessageReactionTypeNormal: r.Count - r.CountDetails.Burst, discord.MessageReactionTypeBurst: r.CountDetails.Burst}
+		for kind, members := range counts {
+			if members <= 0 {
+				continue
+			}
+			if err := rs.recordReactors(ctx, p, emojiOf(r), discord.MessageReactionType(kind)); err != nil {
+				return err
+			}
+		}
 	}
-	return nil
+	_, err := unseen.Exec(ctx)
+	return err
+}
+
+// recordReactors goes through all pages. A new reaction is stamped with the gap's end, so it is newer than
+// what was heard before that and older than what came after.
+func (rs *reactions) recordReactors(ctx context.Context, p *panel, emoji rolelist.Emoji, kind discord.MessageReactionType) error {
+	const isBack = "known.state IN ('gone', 'removed') AND known.stamp < EXCLUDED.stamp"
+	bot, err := rs.ranks.BotID(ctx)
+	for after, more := snowflake.ID(0), true; more && err == nil; {
+		var users []discord.User
+		users, err = rs.Rest.GetReactions(p.ChannelID, p.MessageID, inURL(emoji), kind, int(after), reactionsPage, rest.WithCtx(ctx))
+		var page []reaction
+		for _, user := range users {
+			if after = max(after, user.ID); user.ID != bot {
+				page = append(page, reaction{
+					PanelID: p.ID, UserID: user.ID, Emoji: spelling(emoji), Type: kind, GuildID: p.GuildID, State: added, Stamp: p.Behind, Seen: p.Behind,
+				})
+			}
+		}
+		if more = len(users) == reactionsPage; len(page) > 0 {
+			_, err = rs.DB.NewInsert().Model(&page).On(onSameReaction).Set("seen = EXCLUDED.seen").
+				Set("state = CASE WHEN " + isBack + " THEN EXCLUDED.state ELSE known.state END").
+				Set("stamp = CASE WHEN " + isBack + " THEN EXCLUDED.stamp ELSE known.stamp END").Exec(ctx)
+		}
+	}
+	return err
+}
+
+// clearReassigned clears members' reactions under each emoji that the edit gives to another role, and returns those.
+// It comes before the edit, so that there is no moment at which taking one back would remove the wrong role.
+func (rs *reactions) clearReassigned(ctx context.Context, old, edited *panel, shown []discord.MessageReaction) (cleared []string, _ error) {
+	for _, r := range shown {
+		emoji := emojiOf(r)
+		if was, is := old.roleFor(emoji), edited.roleFor(emoji); was == 0 || is == 0 || was == is || r.Me && r.Count == 1 {
+			continue
+		}
+		err := rs.Rest.RemoveAllReactionsForEmoji(old.ChannelID, old.MessageID, inURL(emoji), rest.WithCtx(ctx))
+		if forbidden(err) {
+			err = refuse("setup.cannot_reassign", framework.Args{"Emoji": emoji.String(), "Channel": discord.ChannelMention(old.ChannelID)})
+		} else if err == nil {
+			_, err = rs.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ? AND emoji = ?", old.ID, spelling(emoji))
+		}
+		if err != nil {
+			return nil, err
+		}
+		cleared = append(cleared, emoji.String())
+	}
+	return cleared, nil
 }

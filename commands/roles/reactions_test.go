@@ -156,11 +156,28 @@ func TestAReactionOutlastsAFailingDiscordAndARestart(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *server) {
 		panel := s.post("reactions", "any")
 		s.ann.React(panel, "🔴")
-		hold := s.Inject(emulator.Fault{Route: routeRoles, Status: 429, RetryAfter: time.Hour, Times: 1})
+		hold := s.Inject(emulator.Fault{Route: emulator.RouteGetMember, Status: 429, RetryAfter: time.Hour, Times: 1})
 		s.ann.NoWait().Unreact(panel, "🔴")
 		<-hold.Struck()
 		s.Restart()
 		s.wantColours(s.ann, "")
+	})
+}
+
+// A deploy that resumes tells of no missed events, so the next process goes by the stored mark alone.
+func TestAStoredCatchUpIsTakenUp(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		panel := s.post("reactions", "any")
+		s.Stop()
+		s.ann.React(panel, "🔴")
+		refusal := s.Inject(emulator.Fault{Route: "GET /channels/{channel}/messages/{message}", Status: 403, Code: 50001})
+		s.Start()
+		if due, err := s.db.NewSelect().Table("role_panels").Where("behind <> 0").Count(t.Context()); due != 1 {
+			t.Errorf("%d panels are due a catch-up (error %v)", due, err)
+		}
+		refusal.Remove()
+		s.Skip(time.Minute)
+		s.wantColours(s.ann, "Red")
 	})
 }
 

@@ -21,19 +21,26 @@ func (s *server) guildRequests(action func()) (count int) {
 	return count
 }
 
-func TestALoneUseTakesTwoRequests(t *testing.T) {
-	deployments(t, func(t *testing.T, s *server) {
-		buttons, reactions := s.post("buttons", "any"), s.post("reactions", "any")
-		s.manager.Click(buttons, "Red")
-		s.manager.React(reactions, "🔵")
+func TestOverTheGatewayAClickReadsNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		buttons, menu, reactions := s.post("buttons", "any"), s.post("menu", "one"), s.post("reactions", "any")
 		got := s.guildRequests(func() {
-			s.ann.Click(buttons, "Red")
-			s.ann.Click(buttons, "Green")
-			s.ann.Click(buttons, "Red")
+			for range 20 {
+				s.ann.Click(buttons, "Red")
+			}
+			s.ann.Select(menu, "Green")
 			s.ann.React(reactions, "🔵")
 		})
-		if got != 8 {
-			t.Errorf("four uses took %d requests", got)
+		if got != 22 {
+			t.Errorf("22 changes took %d requests", got)
+		}
+
+		// Nothing waits for the bot to hear of the change.
+		if err := s.Discord.UpdateRole(s.GuildID, s.red.ID, func(r *emulator.Role) { r.Permissions = emulator.KickMembers }); err != nil {
+			t.Fatal(err)
+		}
+		if got := s.guildRequests(func() { s.ann.Click(buttons, "Red").WantContains("Kick Members") }); got != 0 {
+			t.Errorf("the refusal took %d requests", got)
 		}
 		s.wantColours(s.ann, "Green Blue")
 	})
@@ -65,25 +72,12 @@ func TestPowerThroughAChannelIsNoticed(t *testing.T) {
 	})
 }
 
-func TestPowerOfWhichNoEventToldIsNoticedInTheEnd(t *testing.T) {
-	t.Parallel()
-	s := newServer(t, bottest.Config{})
-	panel := s.post("buttons", "any")
-	s.ann.Click(panel, "Green")
-	s.act(s.Discord.SetOverwrite(s.ChannelID, emulator.Overwrite{ID: s.red.ID, Allow: emulator.ManageMessages}))
-	_, err := s.db.ExecContext(t.Context(), "UPDATE role_panels SET doubted = 0")
-	s.act(err)
-	s.Skip(10 * time.Minute)
-	s.ann.Click(panel, "Red").WantContains("Manage Messages")
-	s.ann.Click(panel, "Red").WantContains("Manage Messages")
-}
-
 // down makes requests fail at once: the wait that it names outlasts any click.
 func down(route string) emulator.Fault {
 	return emulator.Fault{Route: route, Status: 429, RetryAfter: time.Hour}
 }
 
-func TestAClickNeedsOnlyTheRoles(t *testing.T) {
+func TestAClickGoesAheadWhileDiscordAnswersNoRead(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, bottest.Config{})
 	panel := s.post("buttons", "any")
@@ -92,21 +86,25 @@ func TestAClickNeedsOnlyTheRoles(t *testing.T) {
 	s.act(s.Discord.GrantRole(s.GuildID, s.Discord.Bot().ID, high.ID))
 	s.changeRole(s.red, func(r *emulator.Role) { r.Position = 120 })
 	s.changeRole(s.green, func(r *emulator.Role) { r.Position = 160 })
-	s.Inject(down(routeChannels))
+	for _, route := range []string{routeGuild, routeChannels, emulator.RouteGetMember} {
+		s.Inject(down(route))
+	}
 	s.ann.Click(panel, "Red").WantContains("Added")
-
-	s.Inject(down(emulator.RouteGetMember))
-	s.manager.Click(panel, "Red").WantContains("Added")
-	s.ann.Click(panel, "Green").WantContains("won't let me change", "Green")
+	s.ann.Click(panel, "Green").WantContains("my highest", "Green")
 	s.act(s.Discord.RevokeRole(s.GuildID, s.ann.ID, s.red.ID))
 	s.ann.Click(panel, "Blue").WantContains("Added")
 	s.wantColours(s.ann, "Blue")
+}
 
-	// Once there is a doubt, the channels are no longer mere advice.
-	s.act(s.Discord.SetOverwrite(s.ChannelID, emulator.Overwrite{ID: s.blue.ID, Allow: emulator.ManageMessages}))
-	s.manager.Click(panel, "Blue").WantContains("try again")
+func TestWithoutTheStateAClickThatCannotBeVettedChangesNothing(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("buttons", "any")
+	s.act(s.Discord.Dispatch(s.GuildID, "GUILD_DELETE", []byte(`{"id":"`+s.GuildID.String()+`","unavailable":true}`)))
+	s.Inject(down(routeChannels))
+	s.ann.Click(panel, "Red").WantContains("try again")
 	s.WantError("channels")
-	s.wantColours(s.manager, "Red")
+	s.wantColours(s.ann, "")
 }
 
 func TestAClickHeedsWhatAModeratorHasUndone(t *testing.T) {

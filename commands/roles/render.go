@@ -17,24 +17,16 @@ const (
 	accentColor   = 0x5865f2
 )
 
-// picture is what a panel's message should show.
-type picture struct {
-	embeds     []discord.Embed
-	components []discord.LayoutComponent
-	customIDs  map[string]string
-}
-
-func (c *command) render(p *panel) picture {
-	text := func(key string) string { return c.system.Translate(p.Locale, "roles.panel."+key) }
-	pic := picture{components: []discord.LayoutComponent{}, customIDs: map[string]string{}}
-	ids := c.ids.With(framework.Policy{Lifespan: framework.Permanent(), Group: p.ID.String()})
+// render returns what the panel's message should show, and the custom IDs in it.
+func (po *poster) render(p *panel) (_ []discord.Embed, rows []discord.LayoutComponent, customIDs map[string]string) {
+	text := func(key string) string { return po.System.Translate(p.Locale, "roles.panel."+key) }
+	rows, customIDs = []discord.LayoutComponent{}, map[string]string{}
+	ids := po.ids.With(framework.Policy{Lifespan: framework.Permanent(), Group: p.ID.String()})
 	customID := func(purpose string, payload framework.Payload) string {
-		id, exists := p.CustomIDs[purpose]
-		if !exists {
-			id = ids.Generate(payload)
+		if customIDs[purpose] = p.CustomIDs[purpose]; customIDs[purpose] == "" {
+			customIDs[purpose] = ids.Generate(payload)
 		}
-		pic.customIDs[purpose] = id
-		return id
+		return customIDs[purpose]
 	}
 	body, hint := p.Description, text(p.Style+"."+p.Mode)
 	switch {
@@ -44,17 +36,17 @@ func (c *command) render(p *panel) picture {
 		for row := range slices.Chunk(p.Entries, buttonsPerRow) {
 			var buttons []discord.InteractiveComponent
 			for _, e := range row {
-				button := discord.NewSecondaryButton(e.label(), customID(e.Role.String(), roleButton{p.ID, e.Role}))
-				button.Emoji = e.componentEmoji()
+				button := discord.NewSecondaryButton(label(e), customID(e.Role.String(), roleButton{p.ID, e.Role}))
+				button.Emoji = componentEmoji(e)
 				buttons = append(buttons, button)
 			}
-			pic.components = append(pic.components, discord.NewActionRow(buttons...))
+			rows = append(rows, discord.NewActionRow(buttons...))
 		}
 	case p.Style == styleMenu:
-		pic.components = append(pic.components, p.menu(customID("menu", postedMenu{p.ID}), text("placeholder."+p.Mode), nil))
+		rows = append(rows, p.menu(customID("menu", postedMenu{p.ID}), text("placeholder."+p.Mode), nil))
 		if p.Mode != modeAdd {
 			button := discord.NewSecondaryButton(text("drop."+p.Mode), customID("drop", dropButton{p.ID}))
-			pic.components = append(pic.components, discord.NewActionRow(button))
+			rows = append(rows, discord.NewActionRow(button))
 		}
 	default:
 		body += "\n"
@@ -62,8 +54,8 @@ func (c *command) render(p *panel) picture {
 			body += "\n" + e.Emoji.String() + " " + discord.RoleMention(e.Role)
 		}
 	}
-	pic.embeds = []discord.Embed{{Title: p.Title, Description: strings.TrimSpace(body), Color: accentColor, Footer: &discord.EmbedFooter{Text: hint}}}
-	return pic
+	embed := discord.Embed{Title: p.Title, Description: strings.TrimSpace(body), Color: accentColor, Footer: &discord.EmbedFooter{Text: hint}}
+	return []discord.Embed{embed}, rows, customIDs
 }
 
 func (p *panel) menu(customID, placeholder string, ticked []snowflake.ID) discord.LayoutComponent {
@@ -73,14 +65,14 @@ func (p *panel) menu(customID, placeholder string, ticked []snowflake.ID) discor
 	}
 	for _, e := range p.Entries {
 		menu.Options = append(menu.Options, discord.StringSelectMenuOption{
-			Label: e.label(), Value: e.Role.String(), Emoji: e.componentEmoji(), Default: slices.Contains(ticked, e.Role),
+			Label: label(e), Value: e.Role.String(), Emoji: componentEmoji(e), Default: slices.Contains(ticked, e.Role),
 		})
 	}
 	return discord.NewActionRow(menu)
 }
 
 // label fits a role's name, which may be blank or have 100 characters, onto a button.
-func (e entry) label() string {
+func label(e entry) string {
 	return shorten(cmp.Or(strings.TrimSpace(e.Name), e.Role.String()), longestLabel)
 }
 
@@ -91,7 +83,7 @@ func shorten(text string, limit int) string {
 	return text
 }
 
-func (e entry) componentEmoji() *discord.ComponentEmoji {
+func componentEmoji(e entry) *discord.ComponentEmoji {
 	if e.Emoji.Key() == "" {
 		return nil
 	}

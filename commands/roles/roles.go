@@ -1,11 +1,15 @@
 // Package roles posts panels from which members take their own roles, by buttons, a menu or reactions.
+//
+// The manager answers /roles. It keeps each panel in the store, and has the poster show it. Clicks and reactions become
+// uses, which the granter carries out. Upkeep follows what happens to the panels' roles, messages and channels.
 package roles
 
 import (
 	"context"
 	"embed"
+	"errors"
 	"log/slog"
-	"sync/atomic"
+	"slices"
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
@@ -18,6 +22,8 @@ import (
 	"github.com/buttonwood-go/buttonwood/commands/auditlog"
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/ranks"
+	"github.com/buttonwood-go/buttonwood/framework/state"
+	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 var (
@@ -34,7 +40,7 @@ var Plugin = framework.Plugin{
 	Name:        pluginName,
 	Description: "Lets members take their own roles from panels.",
 	Commands:    []any{newCommand},
-	Intents:     gateway.IntentGuilds | gateway.IntentGuildMessages | gateway.IntentGuildMessageReactions,
+	Intents:     gateway.IntentGuilds | gateway.IntentGuildMessageReactions,
 	Permissions: discord.PermissionManageRoles | discord.PermissionViewChannel | discord.PermissionSendMessages |
 		discord.PermissionSendMessagesInThreads | discord.PermissionEmbedLinks | discord.PermissionReadMessageHistory |
 		discord.PermissionAddReactions | discord.PermissionUseExternalEmojis | discord.PermissionManageMessages,
@@ -42,89 +48,78 @@ var Plugin = framework.Plugin{
 	Translations: locales,
 }
 
-const (
-	// clickTimeout is all that Discord allows, since a click may wait for minutes under the guild's role limit.
-	clickTimeout = 14 * time.Minute
-	// setupTimeout leaves time to seed twenty reactions in a busy channel.
-	setupTimeout = 3 * time.Minute
-)
+// services are what all parts get from the framework.
+type services struct {
+	fx.In `ignore-unexported:"true"`
 
-type optional struct {
-	fx.In
+	Rest       rest.Rest
+	DB         *bun.DB
+	Log        *slog.Logger
+	System     *framework.CommandSystem
+	Background *framework.Background
+	Cluster    framework.Cluster
+	Clock      framework.Clock
+	Audit      *auditlog.Log `optional:"true"`
 
-	Audit *auditlog.Log `optional:"true"`
+	ranks *ranks.Client
+	ids   framework.ComponentIdGenerator
 }
 
 type command struct {
-	rest       rest.Rest
-	db         *bun.DB
-	log        *slog.Logger
-	system     *framework.CommandSystem
-	background *framework.Background
-	cluster    framework.Cluster
-	clock      framework.Clock
-	audit      *auditlog.Log // may be nil
-
-	ids                framework.ComponentIdGenerator
-	ranks              *ranks.Client
-	lines              lines
-	repairs, reactions *framework.Worker[snowflake.ID]
-	missed             missed
-	lastStamp          atomic.Int64
+	*services
+	routes []framework.Route
 }
 
-func newCommand(client rest.Rest, db *bun.DB, log *slog.Logger, system *framework.CommandSystem, background *framework.Background,
-	cluster framework.Cluster, clock framework.Clock, others optional,
-) *command {
-	c := &command{
-		rest: client, db: db, log: log, system: system, background: background, cluster: cluster, clock: clock, audit: others.Audit,
-		ranks: ranks.New(client), lines: lines{byGuild: map[snowflake.ID]*line{}},
-	}
-	c.declareChores()
-	return c
+func newCommand(s services, guilds *state.State) *command {
+	s.ranks = ranks.From(guilds)
+	panels := &store{services: &s}
+	poster, granter := &poster{&s, panels}, newGranter(&s)
+	reactions := newReactions(&s, panels, granter)
+	return &command{&s, slices.Concat(
+		(&manager{&s, panels, poster, reactions}).routes(),
+		(&clicks{&s, panels, granter}).routes(),
+		newUpkeep(&s, panels, poster, reactions).routes(),
+	)}
 }
 
 func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 	c.ids = ids
-	click := func(route framework.Route) framework.Route {
-		return route.GuildOnly().Ephemeral().Timeout(clickTimeout)
-	}
-	return append(c.upkeepRoutes(),
-		framework.Group("roles", "Panels from which members take their own roles",
-			framework.Slash("create", "Post a role panel", c.create),
-			framework.Slash("edit", "Change a role panel", c.edit, framework.Autocomplete("panel", suggestPanels[editOptions](c))),
-			framework.Slash("list", "List this server's role panels", c.list),
-			framework.Slash("delete", "Delete a role panel", c.delete, framework.Autocomplete("panel", suggestPanels[deleteOptions](c))),
-		).Require(discord.PermissionManageRoles).Ephemeral().Timeout(setupTimeout),
-		click(framework.Button(c.toggle)).Thinking(),
-		click(framework.Select(c.pick)).ResetMenu(),
-		click(framework.Button(c.drop)).Thinking(),
-		click(framework.Select(c.tick)).ResetMenu(),
-		framework.On(c.reactionAdded).WhileOff(),
-		framework.On(c.reactionRemoved).WhileOff(),
-	)
+	return c.routes
 }
 
-// stamp is a time in nanoseconds that orders what one process sees: no two are equal.
-type stamp int64
-
-func (c *command) now() stamp {
-	for {
-		last := c.lastStamp.Load()
-		if next := max(last+1, c.clock.Now().UnixNano()); c.lastStamp.CompareAndSwap(last, next) {
-			return stamp(next)
-		}
-	}
-}
-
-func (c *command) ago(d time.Duration) stamp { return c.now() - stamp(d) }
+// now is the time as it is stored, in nanoseconds.
+func (s *services) now() int64 { return s.Clock.Now().UnixNano() }
 
 // locked runs work while no other goroutine or replica holds the name.
-func (c *command) locked(ctx context.Context, name string, work func() error) error {
-	unlock, err := c.cluster.Lock(ctx, "roles:"+name)
+func (s *services) locked(ctx context.Context, name string, work func() error) error {
+	unlock, err := s.Cluster.Lock(ctx, "roles:"+name)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	return work()
+}
+
+// guildWorker runs work for each guild that has such rows and the plugin on. So any replica takes up what failed,
+// or what another left unfinished.
+func (s *services) guildWorker(name, rows string, work func(context.Context, snowflake.ID) error) *framework.Worker[snowflake.ID] {
+	return framework.NewWorker(s.Background, framework.Work[snowflake.ID]{
+		Name: "roles." + name, AtOnce: 16,
+		Due: func(ctx context.Context, _ time.Time) (guilds []snowflake.ID, _ time.Time, _ error) {
+			err := s.DB.NewRaw("SELECT DISTINCT guild_id FROM "+rows).Scan(ctx, &guilds)
+			return slices.DeleteFunc(guilds, func(guild snowflake.ID) bool { return !s.System.Enabled(guild, pluginName) }), time.Time{}, err
+		},
+		Run: func(ctx context.Context, guild snowflake.ID) error {
+			err := work(ctx, guild)
+			if rejected(err) || errors.Is(err, publisher.ErrFull) { // for the guild's managers to mend, and no fault of the bot
+				return framework.Refuse(err.Error())
+			}
+			return err
+		},
+	})
+}
+
+// despiteStop returns a context for what must be written although ctx has ended.
+func despiteStop(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
 }

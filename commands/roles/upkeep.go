@@ -4,82 +4,66 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/framework/ranks"
 )
 
-// guildCreate is the little that is needed of GUILD_CREATE. disgo's own type is slow to decode,
-// and fails on a channel of a type that it does not know.
-type guildCreate struct {
-	gateway.EventGuildDelete // for the ID, and whether the guild is unavailable
+// Hearing of deleted messages would mean hearing of all messages. So each hour a replica asks about a few panels instead.
+const (
+	lookEvery    = 24 * time.Hour
+	looksPerHour = 100
+)
 
-	Roles    []named         `json:"roles"`
-	Channels []ranks.Channel `json:"channels"`
-	Threads  []ranks.Channel `json:"threads"`
+// upkeep keeps the panels in step with their roles, messages, channels and guilds, even where the plugin is off.
+type upkeep struct {
+	*services
+	panels    *store
+	poster    *poster
+	reactions *reactions
+	// unrecorded marks the guilds of which an event could not be written down, once the database is back.
+	unrecorded *framework.Worker[snowflake.ID]
 }
 
-type named struct {
-	ID   snowflake.ID `json:"id"`
-	Name string       `json:"name"`
+func newUpkeep(s *services, panels *store, poster *poster, reactions *reactions) *upkeep {
+	u := &upkeep{services: s, panels: panels, poster: poster, reactions: reactions}
+	const due = "role_panels WHERE redraw <> 0 UNION SELECT guild_id FROM role_panels WHERE behind <> 0"
+	panels.repairs = s.guildWorker("repair", due, func(ctx context.Context, guild snowflake.ID) error {
+		return panels.each(framework.Bulk(ctx), u.repair, "guild_id = ? AND (redraw <> 0 OR behind <> 0)", guild)
+	})
+	u.unrecorded = framework.NewWorker(s.Background, framework.Work[snowflake.ID]{Name: "roles.unrecorded", Run: u.fallBehind, LongestRest: time.Minute})
+	framework.NewWorker(s.Background, framework.Work[struct{}]{Name: "roles.sweep", Run: u.sweep, Every: time.Hour})
+	return u
 }
 
-// These likewise decode whatever the channel's type.
-type (
-	channelDelete struct{ gateway.EventThreadDelete }
-	channelCreate channelUpdate
-	channelUpdate struct {
-		gateway.EventThreadDelete
-
-		Overwrites []ranks.Overwrite `json:"permission_overwrites"`
+func (u *upkeep) routes() []framework.Route {
+	reacted := func(event gateway.EventType, state string) framework.Route {
+		return framework.OnEvent(event, func(ctx context.Context, e reactionEvent) error {
+			return u.orLater(e.Guild, u.reactions.record(ctx, e, state))
+		})
 	}
-)
-
-// upkeepRoutes keep the panels in step with what happens to their roles, messages, channels and guilds.
-func (c *command) upkeepRoutes() []framework.Route {
+	cleared := func(ctx context.Context, e reactionEvent) error { // members keep their roles, and catching up seeds anew
+		return u.orLater(e.Guild, u.panels.markDue(ctx, dueCatchUp, "message_id = ? AND style = ?", e.Message, styleReactions))
+	}
+	channelDeleted := func(ctx context.Context, e gateway.EventThreadDelete) error { // its threads go without an event of their own
+		return u.orLater(e.GuildID, u.panels.each(ctx, u.panels.forget, "channel_id = ?0 OR parent_id = ?0", e.ID))
+	}
 	routes := []framework.Route{
-		framework.On(c.ready),
-		framework.On(c.guildAvailable),
-		framework.On(func(ctx context.Context, e gateway.EventGuildDelete) error {
-			if e.Unavailable {
-				return nil
-			}
-			return c.forgetGuild(ctx, e.ID)
-		}),
-		framework.On(func(ctx context.Context, e channelCreate) error {
-			return c.channelChanged(ctx, e.GuildID, e.Overwrites)
-		}),
-		framework.On(func(ctx context.Context, e channelUpdate) error {
-			return c.channelChanged(ctx, e.GuildID, e.Overwrites)
-		}),
-		framework.On(func(ctx context.Context, e channelDelete) error { // its threads go without an event of their own
-			return errors.Join(c.forgetAll(ctx, "channel_id", e.ID), c.forgetAll(ctx, "parent_id", e.ID))
-		}),
-		framework.On(func(ctx context.Context, e gateway.EventThreadDelete) error {
-			return c.forgetAll(ctx, "channel_id", e.ID)
-		}),
-		framework.On(func(ctx context.Context, e gateway.EventMessageDelete) error {
-			return c.forgetAll(ctx, "message_id", e.ID)
-		}),
-		framework.On(func(ctx context.Context, e gateway.EventMessageDeleteBulk) error {
-			return c.forgetAll(ctx, "message_id", e.IDs...)
-		}),
-		framework.On(func(ctx context.Context, e gateway.EventGuildRoleDelete) error {
-			return c.redrawWhere(ctx, e.GuildID, func(shown entry) bool { return shown.Role == e.RoleID })
-		}),
-		framework.On(func(ctx context.Context, e gateway.EventGuildRoleUpdate) error {
-			return c.redrawWhere(ctx, e.GuildID, func(shown entry) bool { return shown.Role == e.Role.ID && shown.Name != e.Role.Name })
-		}),
-		framework.On(func(ctx context.Context, e gateway.EventMessageReactionRemoveAll) error {
-			return c.reactionsCleared(ctx, e.MessageID, func(entry) bool { return true })
-		}),
-		framework.On(func(ctx context.Context, e gateway.EventMessageReactionRemoveEmoji) error {
-			return c.reactionsCleared(ctx, e.MessageID, func(shown entry) bool { return shown.Emoji.Key() == eventEmoji(e.Emoji).Key() })
-		}),
+		reacted(gateway.EventTypeMessageReactionAdd, added),
+		reacted(gateway.EventTypeMessageReactionRemove, removed),
+		framework.OnEvent(gateway.EventTypeMessageReactionRemoveAll, cleared),
+		framework.OnEvent(gateway.EventTypeMessageReactionRemoveEmoji, cleared),
+		framework.OnEvent(gateway.EventTypeChannelDelete, channelDeleted),
+		framework.OnEvent(gateway.EventTypeThreadDelete, channelDeleted),
+		framework.OnEvent(gateway.EventTypeGuildRoleUpdate, u.roleChanged),
+		framework.OnEvent(gateway.EventTypeGuildRoleDelete, u.roleChanged),
+		framework.OnMissedEvents(func(ctx context.Context, guild snowflake.ID) error { return u.orLater(guild, u.fallBehind(ctx, guild)) }),
+		framework.On(u.ready),
+		framework.On(u.guildDeleted),
 	}
 	for i, route := range routes {
 		routes[i] = route.WhileOff()
@@ -87,82 +71,104 @@ func (c *command) upkeepRoutes() []framework.Route {
 	return routes
 }
 
-// ready forgets the guilds that removed the bot while it was away.
-func (c *command) ready(ctx context.Context, e gateway.EventReady) error {
-	var guilds []snowflake.ID
-	if err := c.db.NewRaw("SELECT DISTINCT guild_id FROM role_panels").Scan(ctx, &guilds); err != nil {
+// orLater passes on the outcome of handling a guild's event, and has a catch-up make up for a failure.
+func (u *upkeep) orLater(guild snowflake.ID, err error) error {
+	if err != nil {
+		u.unrecorded.Wake(guild)
+	}
+	return err
+}
+
+func (u *upkeep) fallBehind(ctx context.Context, guild snowflake.ID) error {
+	return u.panels.markDue(ctx, dueCatchUp, "guild_id = ?", guild)
+}
+
+func (u *upkeep) roleChanged(ctx context.Context, e gateway.EventGuildRoleDelete) error {
+	return u.orLater(e.GuildID, u.panels.each(ctx, u.followRoles, "guild_id = ?", e.GuildID))
+}
+
+// followRoles has the panel redrawn if one of its roles has been renamed or deleted.
+func (u *upkeep) followRoles(ctx context.Context, p *panel) error {
+	guild, err := u.ranks.Guild(ctx, p.GuildID)
+	if err != nil || slices.Equal(p.Entries, p.currentEntries(guild)) {
 		return err
 	}
+	return u.panels.markDue(ctx, dueRedraw, "id = ?", p.ID)
+}
+
+func (u *upkeep) guildDeleted(ctx context.Context, e gateway.EventGuildDelete) error {
+	if e.Unavailable {
+		return nil
+	}
+	return u.panels.each(ctx, u.panels.forget, "guild_id = ?", e.ID)
+}
+
+// ready forgets the shard's guilds that removed the bot while it was away.
+func (u *upkeep) ready(ctx context.Context, e gateway.EventReady) error {
 	joined := make(map[snowflake.ID]bool, len(e.Guilds))
 	for _, guild := range e.Guilds {
 		joined[guild.ID] = true
 	}
-	var failures error
-	for _, guild := range guilds {
-		if joined[guild] || int(uint64(guild>>22)%uint64(max(1, e.Shard[1]))) != e.Shard[0] {
-			continue
+	var guilds []snowflake.ID
+	err := u.DB.NewRaw("SELECT DISTINCT guild_id FROM role_panels WHERE (guild_id >> 22) % ? = ?", max(1, e.Shard[1]), e.Shard[0]).Scan(ctx, &guilds)
+	for _, guild := range slices.DeleteFunc(guilds, func(guild snowflake.ID) bool { return joined[guild] }) {
+		_, answer := u.Rest.GetGuild(guild, false, rest.WithCtx(framework.Bulk(ctx)))
+		if rest.IsJSONErrorCode(answer, rest.JSONErrorCodeUnknownGuild) || forbidden(answer) {
+			answer = u.panels.each(ctx, u.panels.forget, "guild_id = ?", guild)
 		}
-		_, err := c.rest.GetGuild(guild, false, rest.WithCtx(framework.Bulk(ctx)))
-		if deleted(err) || forbidden(err) {
-			err = c.forgetGuild(ctx, guild)
-		}
-		failures = errors.Join(failures, err)
+		err = errors.Join(err, answer)
 	}
-	return failures
+	return err
 }
 
-// guildAvailable makes up for the events that were missed before this session, or during the guild's outage.
-// It costs no request unless there is a reaction panel, or a panel's role or channel has changed.
-func (c *command) guildAvailable(ctx context.Context, e guildCreate) error {
-	if e.Unavailable {
+// repair does what is due on a panel. Members get their roles even while its message cannot be redrawn.
+func (u *upkeep) repair(ctx context.Context, known *panel) error {
+	err := u.panels.change(ctx, known, func(p *panel) (err error) {
+		if p.Redraw != 0 {
+			err = u.poster.redraw(ctx, p)
+		}
+		if p.Behind != 0 && p.MessageID != 0 && u.System.Enabled(p.GuildID, pluginName) && !deleted(err) {
+			err = errors.Join(u.catchUp(ctx, p, err == nil), err)
+		}
+		return err
+	})
+	if errors.Is(err, errNoPanel) {
 		return nil
 	}
-	panels, err := c.panelsWith(ctx, "guild_id", e.ID)
-	for _, p := range panels {
-		if p.empoweredBy(e.Channels) {
-			err = errors.Join(err, c.doubt(ctx, p))
-		}
-		if p.Redraw != 0 || slices.ContainsFunc(p.Entries, func(shown entry) bool { return !slices.Contains(e.Roles, named{shown.Role, shown.Name}) }) {
-			err = errors.Join(err, c.markDue(ctx, p, dueRedraw))
-		}
-		holdsPanel := func(channel ranks.Channel) bool { return channel.ID == p.ChannelID }
-		if p.Style == styleReactions || !slices.ContainsFunc(e.Channels, holdsPanel) && !slices.ContainsFunc(e.Threads, holdsPanel) {
-			err = errors.Join(err, c.markDue(ctx, p, dueCatchUp))
-		}
-	}
-	return c.missed.note(e.ID, err)
-}
-
-func (c *command) forgetGuild(ctx context.Context, guild snowflake.ID) error {
-	_, err := c.db.NewDelete().Model((*history)(nil)).Where("guild_id = ?", guild).Exec(ctx)
-	return errors.Join(err, c.forgetAll(ctx, "guild_id", guild))
-}
-
-func (c *command) forgetAll(ctx context.Context, column string, ids ...snowflake.ID) error {
-	panels, err := c.panelsWith(ctx, column, ids...)
-	for _, p := range panels {
-		err = errors.Join(err, c.forget(ctx, p))
-	}
 	return err
 }
 
-func (c *command) redrawWhere(ctx context.Context, guild snowflake.ID, outdated func(entry) bool) error {
-	panels, err := c.panelsWith(ctx, "guild_id", guild)
-	for _, p := range panels {
-		if slices.ContainsFunc(p.Entries, outdated) {
-			err = errors.Join(err, c.markDue(ctx, p, dueRedraw))
+// catchUp makes up for missed events. It costs no request unless the panel has reactions, or the state lacks its channel.
+func (u *upkeep) catchUp(ctx context.Context, p *panel, drawn bool) error {
+	if _, err := u.ranks.Channel(ctx, p.ChannelID); err != nil && !forbidden(err) {
+		return err
+	}
+	if err := u.followRoles(ctx, p); err != nil {
+		return err
+	}
+	if p.Style == styleReactions {
+		message, err := u.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx))
+		if err == nil && drawn && len(p.unseeded(message.Reactions)) > 0 {
+			err = u.panels.markDue(ctx, dueRedraw, "id = ?", p.ID)
+		}
+		if err == nil {
+			err = u.reactions.catchUp(ctx, p, message.Reactions)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return u.panels.markDone(ctx, p, dueCatchUp, p.Behind)
 }
 
-// reactionsCleared follows a moderator's clearing of reactions: members keep their roles, and catching up seeds anew.
-func (c *command) reactionsCleared(ctx context.Context, message snowflake.ID, cleared func(entry) bool) error {
-	panels, err := c.panelsWith(ctx, "message_id", message)
-	for _, p := range panels {
-		if p.Style == styleReactions && slices.ContainsFunc(p.Entries, cleared) {
-			err = errors.Join(err, c.markDue(ctx, p, dueCatchUp))
+// sweep drops old histories, and forgets those of the longest unchecked panels whose messages are gone.
+func (u *upkeep) sweep(ctx context.Context, _ struct{}) error {
+	_, err := u.DB.ExecContext(ctx, "DELETE FROM role_members WHERE stamp <= ? AND attempt = 0", u.now()-int64(historyLife))
+	return errors.Join(err, u.panels.each(ctx, func(ctx context.Context, p *panel) error {
+		if p.MessageID != 0 && u.poster.gone(framework.Bulk(ctx), p) {
+			return u.panels.forget(ctx, p)
 		}
-	}
-	return err
+		p.NextLook = u.now() + int64(lookEvery)
+		return u.panels.save(ctx, p, "next_look")
+	}, "id IN (SELECT id FROM role_panels WHERE next_look <= ? ORDER BY next_look LIMIT ?)", u.now(), looksPerHour))
 }

@@ -4,6 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/disgoorg/disgo/gateway"
+
+	"github.com/buttonwood-go/buttonwood/commands/roles"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
@@ -40,9 +43,6 @@ func TestDeletionsTakeTheirRowsAlong(t *testing.T) {
 		},
 	} {
 		for _, when := range []string{"running", "stopped"} {
-			if name == "message" && when == "stopped" {
-				continue // TestAMessageDeletedUnheardIsFoundOut
-			}
 			t.Run(name+" while "+when, func(t *testing.T) {
 				onBoth(t, func(_ *testing.T, s *server) {
 					parent := s.Channel("roles")
@@ -61,6 +61,9 @@ func TestDeletionsTakeTheirRowsAlong(t *testing.T) {
 					if when == "stopped" {
 						s.Start()
 					}
+					if name == "message" {
+						s.Skip(25 * time.Hour)
+					}
 					s.wantNoRows()
 				})
 			})
@@ -77,6 +80,24 @@ func TestAMessageDeletedUnheardIsFoundOut(t *testing.T) {
 	s.Start()
 	s.manager.Slash("roles list").WantContains("no role panels")
 	s.wantNoRows()
+}
+
+func TestTheSlowCheckIsDailyAndActsOnlyOnAnUnknownMessage(t *testing.T) {
+	t.Parallel()
+	if roles.Plugin.Intents&(gateway.IntentGuildMessages|gateway.IntentDirectMessages) != 0 {
+		t.Error("the plugin asks for messages")
+	}
+	const routeMessage = "GET /channels/{channel}/messages/{message}"
+	s := newServer(t, bottest.Config{})
+	panel := s.post("buttons", "any")
+	s.Inject(emulator.Fault{Route: routeMessage, Status: 403, Code: 50001})
+	for range 7 {
+		s.Skip(5 * time.Hour)
+	}
+	if looks := s.Discord.RequestCount(routeMessage); looks != 1 {
+		t.Errorf("the message was asked about %d times in 35 hours", looks)
+	}
+	s.ann.Click(panel, "Red").WantContains("Added")
 }
 
 func TestAGuildsOutageDeletesNothing(t *testing.T) {

@@ -15,10 +15,11 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework"
 )
 
-// Item is one role of a list.
-type Item struct {
-	Role  discord.Role
-	Emoji Emoji
+// Entry is one role of a list, as a panel stores it.
+type Entry struct {
+	Role  snowflake.ID `json:"role"`
+	Name  string       `json:"name"`
+	Emoji Emoji        `json:"emoji,omitzero"`
 }
 
 // Reason is why a list was refused. It is also the last part of a translation's key.
@@ -44,7 +45,7 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("role list: %s: %q", e.Reason, e.Text) }
 
 // Parse reads role mentions, IDs and names. Where several names fit, the longest wins. Its error is an *Error.
-func Parse(text string, roles []discord.Role, emojis []discord.Emoji) ([]Item, error) {
+func Parse(text string, roles []discord.Role, emojis []discord.Emoji) ([]Entry, error) {
 	p := parser{roles: roles, emojis: emojis}
 	for text = skip(text, separator); text != ""; text = skip(text, separator) {
 		length, err := p.step(text)
@@ -65,7 +66,7 @@ func Parse(text string, roles []discord.Role, emojis []discord.Emoji) ([]Item, e
 type parser struct {
 	roles  []discord.Role
 	emojis []discord.Emoji
-	items  []Item
+	items  []Entry
 	emoji  Emoji // waiting for its role
 }
 
@@ -107,10 +108,10 @@ func (p *parser) step(text string) (int, error) {
 func conjunction(text string) int { return max(nameLength(text, "and"), nameLength(text, "&")) }
 
 func (p *parser) add(role discord.Role) error {
-	if slices.ContainsFunc(p.items, func(item Item) bool { return item.Role.ID == role.ID }) {
+	if slices.ContainsFunc(p.items, func(item Entry) bool { return item.Role == role.ID }) {
 		return &Error{Repeated, role.Name}
 	}
-	p.items, p.emoji = append(p.items, Item{role, p.emoji}), Emoji{}
+	p.items, p.emoji = append(p.items, Entry{role.ID, role.Name, p.emoji}), Emoji{}
 	return nil
 }
 

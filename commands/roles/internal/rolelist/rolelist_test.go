@@ -76,7 +76,7 @@ func TestParse(t *testing.T) {
 		items, err := rolelist.Parse(text, roles, emojis)
 		var read []string
 		for _, item := range items {
-			read = append(read, strings.TrimPrefix(item.Emoji.String()+"="+item.Role.Name, "="))
+			read = append(read, strings.TrimPrefix(item.Emoji.String()+"="+item.Name, "="))
 		}
 		got := strings.Join(read, "|")
 		if refusal, ok := errors.AsType[*rolelist.Error](err); ok {
@@ -103,10 +103,10 @@ func FuzzParse(f *testing.F) {
 		}
 		var written string
 		for _, item := range items {
-			written += item.Emoji.String() + item.Role.Mention()
+			written += item.Emoji.String() + discord.RoleMention(item.Role)
 		}
 		again, err := rolelist.Parse(written, append(slices.Clone(roles), discord.Role{ID: 1}), nil)
-		same := func(a, b rolelist.Item) bool { return a.Role.ID == b.Role.ID && a.Emoji == b.Emoji }
+		same := func(a, b rolelist.Entry) bool { return a.Role == b.Role && a.Emoji == b.Emoji }
 		if err != nil || !slices.EqualFunc(items, again, same) {
 			t.Fatalf("%q was read as %q, and that as %v, %v", text, written, again, err)
 		}
