@@ -11,6 +11,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
+	"github.com/buttonwood-go/buttonwood/internal/cluster"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -48,7 +49,11 @@ func (b *Background) Go(name string, task func(ctx context.Context) error) {
 	b.activity.Begin()
 	started := b.Serve(name, func(ctx context.Context) error {
 		defer b.activity.End()
-		b.run(name, task)
+		b.run(name, func(ctx context.Context) error {
+			ctx, cancel := cluster.Cancellable(ctx)
+			defer cancel(nil)
+			return task(ctx)
+		})
 		return nil
 	})
 	if !started {

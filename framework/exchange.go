@@ -13,6 +13,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
+	"github.com/buttonwood-go/buttonwood/internal/cluster"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -101,7 +102,7 @@ func (x *exchange) Run(seat workers.Seat) {
 }
 
 func (x *exchange) handle(seat workers.Seat) error {
-	ctx, cancel := context.WithCancelCause(x.parent)
+	ctx, cancel := cluster.Cancellable(x.parent)
 	defer cancel(nil)
 	if err := wait.Contain(func() error { return x.resolve(ctx) }); err != nil {
 		return err

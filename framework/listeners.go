@@ -15,6 +15,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
+	"github.com/buttonwood-go/buttonwood/internal/cluster"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -138,7 +139,9 @@ func (l *listeners) run(listener *route, guild snowflake.ID, n notice, seat work
 		l.activity.End()
 		return
 	}
-	ctx, cancel := context.WithTimeout(l.handling, listener.timeout)
+	ctx, revoke := cluster.Cancellable(l.handling)
+	defer revoke(nil)
+	ctx, cancel := context.WithTimeout(ctx, listener.timeout)
 	defer cancel()
 	watchdog := watch(listener.timeout, &listener.stuck, func() {}, func() {
 		l.report.abandoned(listener.name)
