@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -76,6 +77,7 @@ func (a *assembly) Finish(ctx context.Context, pause func() (resume func())) (re
 		_, err := a.system.activity.Wait(quiet)
 		cancel()
 		if err == nil || ctx.Err() != nil {
+			a.listeners.parkBacklogs()
 			return resume
 		}
 		routes := a.system.shutSlowRoutes()
@@ -169,6 +171,16 @@ func (s *CommandSystem) turnAwayParked() {
 	for _, x := range s.parked.take(func(*exchange) bool { return true }) {
 		s.activity.Begin()
 		x.Shed()
+	}
+}
+
+// parkBacklogs is for when time is up, and events still wait behind a listener that has not returned.
+func (l *listeners) parkBacklogs() {
+	for _, b := range l.backlogs {
+		b.door.shut.Store(true)
+		for _, run := range b.queue.Withdraw() {
+			run(workers.Seat{}) // it gets no further than the door
+		}
 	}
 }
 

@@ -143,11 +143,10 @@ func (w *world) aim(p *botproc.Process) { w.discord.SetInteractionsURL(p.Interac
 // overGateway starts a process, and returns once it holds the shard.
 func (w *world) overGateway() *botproc.Process {
 	w.Helper()
-	before := w.session().ID
 	p := w.launch()
 	p.WaitLog("msg=started")
 	w.discord.SetInteractionsURL("")
-	w.awaitSessionAfter(before)
+	p.WaitLog(connected)
 	return p
 }
 

@@ -85,7 +85,7 @@ func Start(ctx context.Context, config Config) (*Bot, error) {
 	return assemble(ctx, config,
 		(*Bot).lockProcess, (*Bot).serveAdmin, opening(database.Creates), (*Bot).preflight,
 		(*Bot).migrate, (*Bot).openSweepingServices, (*Bot).wire, (*Bot).start, (*Bot).keepMigrations,
-		(*Bot).invite, (*Bot).serveInteractions, (*Bot).connect, (*Bot).syncCommands, (*Bot).claimDatabase, (*Bot).reportHealth)
+		(*Bot).invite, (*Bot).connect, (*Bot).serveInteractions, (*Bot).syncCommands, (*Bot).claimDatabase, (*Bot).reportHealth)
 }
 
 func (b *Bot) invite(context.Context) error {

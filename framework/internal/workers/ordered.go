@@ -65,14 +65,23 @@ func (o *Ordered) Depth() int {
 // first, those that have not started never will.
 func (o *Ordered) Close(ctx context.Context) error {
 	err := o.crew.close(ctx)
+	o.Withdraw()
+	return err
+}
+
+// Withdraw takes back the functions that have not started. Those of one key are in order.
+func (o *Ordered) Withdraw() (unstarted []func(Seat)) {
 	o.crew.mu.Lock()
 	defer o.crew.mu.Unlock()
-	for _, s := range o.strands {
-		s.waiting = nil
+	for key, s := range o.strands {
+		unstarted, s.waiting = append(unstarted, s.waiting...), nil
 		o.turns.leave(&s.turn)
+		if s.current == nil {
+			delete(o.strands, key)
+		}
 	}
 	o.waiting = 0
-	return err
+	return unstarted
 }
 
 func (o *Ordered) next() job {
