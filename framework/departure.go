@@ -142,7 +142,11 @@ func (s *CommandSystem) reopen(r *route) {
 // enter passes the door of the interaction's route, or else parks it. It is still deferred in time.
 func (x *exchange) enter() bool {
 	s, door := x.system, &x.route.door
-	if !x.byGateway || door.enter() {
+	if !x.byGateway {
+		door.inside.Add(1) // there is no session for it to go with
+		return true
+	}
+	if door.enter() {
 		return true
 	}
 	if x.Autocompleting() {
@@ -161,7 +165,7 @@ func (x *exchange) enter() bool {
 
 // leave may be called twice: for a handler that is abandoned, and when it returns after all.
 func (x *exchange) leave() {
-	if x.byGateway && !x.left.Swap(true) {
+	if !x.left.Swap(true) {
 		x.route.door.leave()
 	}
 }
