@@ -63,7 +63,7 @@ func writeReports(ctx context.Context, tx querier, reports []report, now int64) 
 	}
 	// A later time than this was written by a clock that was ahead.
 	horizon := time.Now().Add(time.Hour).UnixNano()
-	for _, statement := range append(statements, bindSQL(bindings, stored, horizon)...) {
+	for _, statement := range append(statements, bindSQL(bindings, stored, now, horizon)...) {
 		if _, err := tx.ExecContext(ctx, statement); err != nil {
 			return nil, err
 		}
@@ -98,6 +98,7 @@ func readTraits(ctx context.Context, tx querier, reports []report) (map[string]t
 // over fills in what r does not know from another report of the same binding.
 func (r report) over(other report) report {
 	r.GuildID, r.ChannelID = cmp.Or(r.GuildID, other.GuildID), cmp.Or(r.ChannelID, other.ChannelID)
+	r.ApplicationID = cmp.Or(r.ApplicationID, other.ApplicationID)
 	r.Private, r.ended = r.Private || other.Private, max(r.ended, other.ended)
 	if r.Token == "" || r.TokenExpires.Before(other.TokenExpires) {
 		r.Token, r.TokenExpires = other.Token, other.TokenExpires
@@ -105,7 +106,7 @@ func (r report) over(other report) report {
 	return r
 }
 
-func bindSQL(bindings map[binding]report, stored map[string]traits, horizon int64) (statements []string) {
+func bindSQL(bindings map[binding]report, stored map[string]traits, now, horizon int64) (statements []string) {
 	if len(bindings) == 0 {
 		return nil
 	}
@@ -117,22 +118,26 @@ func bindSQL(bindings map[binding]report, stored map[string]traits, horizon int6
 				WHERE uuid = %[1]s AND send = (SELECT min(send) FROM component_sends WHERE uuid = %[1]s)
 				AND NOT EXISTS (SELECT 1 FROM component_messages WHERE uuid = %[1]s AND message_id = %[2]d)`, quote(key.uuid), int64(r.ID)))
 		}
-		var expires int64
+		var expires, sender, checked int64
+		if stored[key.uuid].permanent && !r.Private {
+			sender, checked = int64(r.ApplicationID), now
+		}
 		if !stored[key.uuid].timed {
 			r.Token, r.Private = "", false
 		} else if r.Token != "" && !r.TokenExpires.IsZero() {
 			expires = r.TokenExpires.UnixMilli()
 		}
 		rows.row().text(key.uuid).number(int64(r.ID)).number(int64(r.ChannelID)).number(int64(r.GuildID)).
-			number(r.ended).text(r.Token).number(expires).flag(r.Private)
+			number(r.ended).text(r.Token).number(expires).flag(r.Private).number(sender).number(checked)
 	}
 	const newerToken = "excluded.token IS NOT NULL AND coalesce(excluded.token_expires, 0) >= coalesce(bound.token_expires, 0)"
 	return append(statements, fmt.Sprintf(`INSERT INTO component_messages AS bound
-			(uuid, message_id, channel_id, guild_id, shown_at, token, token_expires, private)
+			(uuid, message_id, channel_id, guild_id, shown_at, token, token_expires, private, application_id, checked_at)
 		VALUES %s ON CONFLICT (uuid, message_id) DO UPDATE SET
 			channel_id = coalesce(excluded.channel_id, bound.channel_id),
 			guild_id = coalesce(excluded.guild_id, bound.guild_id),
 			private = coalesce(excluded.private, bound.private),
+			application_id = coalesce(excluded.application_id, bound.application_id),
 			shown_at = CASE WHEN bound.shown_at BETWEEN coalesce(excluded.shown_at, 0) AND %[2]d THEN bound.shown_at ELSE excluded.shown_at END,
 			token = CASE WHEN %[3]s THEN excluded.token ELSE bound.token END,
 			token_expires = CASE WHEN %[3]s THEN excluded.token_expires ELSE bound.token_expires END

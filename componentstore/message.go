@@ -18,6 +18,8 @@ type Message struct {
 	TokenExpires time.Time
 	// Private says that only a token reaches the message. It too is stored only for IDs that have a deadline.
 	Private bool
+	// ApplicationID is the application that sent the message, if known; see [Store.CheckMessages].
+	ApplicationID uint64
 }
 
 func (m Message) storable() Message {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
@@ -118,7 +119,8 @@ func TestRevoking(t *testing.T) {
 func TestIDsGoWithWhatShowedThem(t *testing.T) {
 	t.Parallel()
 	var db *bun.DB
-	b := bottest.Config{Options: fx.Populate(&db)}.New(t, buttonPlugin(always(framework.Policy{Lifespan: framework.Permanent()}), framework.Button(echoNote)))
+	b := bottest.Config{Options: fx.Populate(&db)}.New(t, buttonPlugin(always(framework.Policy{Lifespan: framework.Permanent()}), framework.Button(echoNote)),
+		framework.Plugin{Name: "hearing", Intents: gateway.IntentGuildMessages})
 	owner, channel := b.Owner(), b.Channel("doomed")
 	first, second, third := owner.Slash("post"), owner.Slash("post"), owner.Slash("post")
 	owner.In(channel.ID).Slash("post")

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,11 +14,9 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
-// deletionIntents tell us when a message that shows IDs is gone. None of them is privileged.
-const deletionIntents = gateway.IntentGuilds | gateway.IntentGuildMessages | gateway.IntentDirectMessages
-
-// corePlugin owns the framework's own listeners.
-var corePlugin = &Plugin{Name: "framework", Essential: true, Intents: deletionIntents}
+// corePlugin owns the framework's own listeners. Its intents say what they take if it arrives, and are not asked for:
+// a bot would get a hundred messages for each click, only to hear of a few deletions.
+var corePlugin = &Plugin{Name: "framework", Essential: true, Intents: gateway.IntentGuilds | gateway.IntentGuildMessages | gateway.IntentDirectMessages}
 
 // deletionListeners revoke the IDs of what is deleted in Discord. GUILD_DELETE is not among them: it mostly
 // means that the bot was removed, and its messages are still there if it is invited back.
@@ -75,5 +74,31 @@ func (h *housekeeping) revokeThreads(ctx context.Context, parent deletedChannel)
 			place.ParentID = uint64(channel.ParentID)
 		}
 		return place, nil
+	})
+}
+
+// checkMessages asks after the messages that show permanent IDs, whose deletion the bot may not have heard of.
+func (h *housekeeping) checkMessages(ctx context.Context, _ struct{}) error {
+	client := h.services.Client
+	closed := map[uint64]bool{} // each refusal counts towards a ban
+	return h.services.Store.CheckMessages(ctx, uint64(client.ApplicationID()), func(m componentstore.Message) (componentstore.Finding, error) {
+		if closed[m.ChannelID] {
+			return componentstore.Unclear, nil
+		}
+		var message struct {
+			Author        struct{ ID snowflake.ID } `json:"author"`
+			ApplicationID snowflake.ID              `json:"application_id"`
+		}
+		switch err := client.Do(rest.GetMessage.Compile(nil, m.ChannelID, m.ID), nil, &message, rest.WithCtx(Bulk(ctx))); {
+		case rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMessage, rest.JSONErrorCodeUnknownChannel):
+			return componentstore.Gone, nil
+		case err != nil && (restclient.StatusOf(err) == 0 || restclient.Transient(err)):
+			return componentstore.Unclear, err
+		case err != nil:
+			closed[m.ChannelID] = true
+		case cmp.Or(message.ApplicationID, message.Author.ID) == client.ApplicationID():
+			return componentstore.Ours, nil
+		}
+		return componentstore.Unclear, nil
 	})
 }

@@ -25,6 +25,7 @@ func (h *housekeeping) start(background *Background, routes *table) {
 	NewWorker(background, Work[struct{}]{Name: "cooldowns", Every: time.Hour, Run: func(ctx context.Context, _ struct{}) error {
 		return pruneWindows(ctx, h.services.DB, h.services.Now())
 	}})
+	NewWorker(background, Work[struct{}]{Name: "messages of permanent IDs", Every: time.Hour, LeaderOnly: true, Run: h.checkMessages})
 	disableAtDeadlines(h.services, background)
 }
 

@@ -34,7 +34,7 @@ func (i intake) Intents() (intents gateway.Intents, needed bool) {
 		intents |= guilds.Intents
 	}
 	if len(i.system.table.Load().components) > 0 {
-		intents |= deletionIntents
+		intents |= gateway.IntentGuilds // for deleted channels
 	}
 	return intents, needed
 }

@@ -24,6 +24,12 @@ ALTER TABLE component_messages ADD token_expires BIGINT;
 ALTER TABLE component_messages ADD private BOOLEAN;
 -- The channel that channel_id is a thread of, 0 if it is no thread, and NULL until that has been asked.
 ALTER TABLE component_messages ADD parent_id BIGINT;
+-- For a public message that shows a permanent ID: the application that is known to have sent it,
+-- and when Discord was last asked whether it still exists, in Unix milliseconds.
+ALTER TABLE component_messages ADD application_id BIGINT;
+ALTER TABLE component_messages ADD checked_at BIGINT;
+UPDATE component_messages SET checked_at = 0 WHERE uuid IN (SELECT uuid FROM component_ids WHERE lifespan = 'PERMANENT');
+CREATE INDEX component_messages_checked ON component_messages (checked_at) WHERE checked_at IS NOT NULL;
 
 -- Listeners are known by name. The first to register in a position takes over the place that was kept for it.
 CREATE TABLE component_places (

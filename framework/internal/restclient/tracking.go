@@ -101,7 +101,11 @@ func (c *Client) show(ctx context.Context, call *call) (reply []byte, err error)
 	case call.body.edits || call.route.action == editMessage:
 		outcome = componentstore.Edited
 	}
-	c.config.IDs.FinishSend(send, outcome, call.destination(reply))
+	message := call.destination(reply)
+	if err == nil { // or it is not known whether the message is private
+		message.ApplicationID = uint64(c.applicationID)
+	}
+	c.config.IDs.FinishSend(send, outcome, message)
 	return reply, err
 }
 
