@@ -6,14 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // Client is one user's Discord app, open at one channel. It can do only what the real app could; anything else
 // is an error that says why, and the bot hears nothing of it. It is a plain value: copy it to change a field.
 type Client struct {
 	UserID, ChannelID ID
-	// Locale is the user's language. The default is en-US.
+	// Locale is the language of this app. The default is the user's [User.Locale].
 	Locale string
 	// UploadLimit is the size of the largest file that the user, and the bot in answer to them, may attach.
 	// The default is 20 MiB, which Nitro and boosts raise to as much as 500.
@@ -52,8 +51,8 @@ func act[T any](c Client, do func(*actor) (T, error)) (result T, err error) {
 		return result, missing("user", c.UserID)
 	case ch == nil || ch.Type == ChannelCategory:
 		return result, missing("text channel", c.ChannelID)
-	case c.Locale != "" && !slices.Contains(locales, c.Locale):
-		return result, fmt.Errorf("%q is not one of Discord's locales", c.Locale)
+	case c.Locale != "" && checkLocale(c.Locale) != nil:
+		return result, checkLocale(c.Locale)
 	}
 	a := &actor{Client: c, user: user, channel: ch, permissions: d.permissionsIn(ch, user.ID)}
 	if !d.reads(ch, user.ID) {
@@ -157,7 +156,7 @@ func (a *actor) send(i *Interaction, data any) (*Interaction, error) {
 	}
 	payload := object{
 		"id": i.ID, "application_id": d.bot.ID, "type": i.Type, "token": i.token, "version": 1, "data": data,
-		"channel_id": a.channel.ID, "channel": a.wireChannel(a.channel), "locale": cmp.Or(a.Locale, defaultLocale),
+		"channel_id": a.channel.ID, "channel": a.wireChannel(a.channel), "locale": cmp.Or(a.Locale, a.user.Locale, defaultLocale),
 		"app_permissions": d.permissionsIn(a.channel, d.bot.ID), "authorizing_integration_owners": i.metadata.Owners,
 		"entitlements": mapped(d.entitlementsOf(a.user.ID, a.channel.GuildID), d.wireEntitlement), "entitlement_sku_ids": []ID{}, "attachment_size_limit": i.fileLimit,
 	}

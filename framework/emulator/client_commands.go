@@ -15,6 +15,24 @@ func (c Client) Commands() ([]Command, error) {
 	})
 }
 
+// WithheldCommand is a registered command that a user is not offered.
+type WithheldCommand struct {
+	Command
+	Reason string `json:"reason"`
+}
+
+// Withheld is what [Client.Commands] leaves out, and why.
+func (c Client) Withheld() ([]WithheldCommand, error) {
+	return act(c, func(a *actor) (withheld []WithheldCommand, _ error) {
+		for _, command := range a.registered() {
+			if reason := a.hidden(command); reason != "" {
+				withheld = append(withheld, WithheldCommand{command, reason})
+			}
+		}
+		return withheld, nil
+	})
+}
+
 // Slash runs a slash command. The name includes any group and subcommand, as in "roles create".
 func (c Client) Slash(name string, options Values) (*Interaction, error) {
 	return act(c, func(a *actor) (*Interaction, error) { return a.slash(name, options, "") })

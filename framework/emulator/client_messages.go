@@ -152,17 +152,3 @@ func (c Client) Vote(messageID ID, answers ...string) error {
 		return nil
 	})
 }
-
-// AllowDMs opens or closes the user's direct messages. While they are closed, the bot's fail with 50007.
-func (c Client) AllowDMs(allowed bool) error {
-	d := c.d
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	user, ok := d.users[c.UserID]
-	if !ok {
-		return missing("user", c.UserID)
-	}
-	user.BlocksDMs = !allowed
-	d.users[user.ID] = user
-	return nil
-}

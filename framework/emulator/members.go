@@ -98,6 +98,17 @@ func (d *Discord) Ban(guildID, userID ID, reason string) error {
 	})
 }
 
+// Unban lifts a ban as the guild's owner would.
+func (d *Discord) Unban(guildID, userID ID) error {
+	return d.changeGuild(guildID, func(g *guild) error {
+		err := d.unban(g, userID)
+		if err == nil {
+			d.auditAs(g.ownerID, g, AuditEntry{Action: auditUnban, TargetID: userID})
+		}
+		return err
+	})
+}
+
 // Banned reports whether a user is banned from a guild, and why.
 func (d *Discord) Banned(guildID, userID ID) (reason string, banned bool) {
 	d.mu.Lock()
@@ -254,4 +265,13 @@ func (d *Discord) ban(g *guild, user, by ID, reason string) {
 		d.leave(g, user)
 	}
 	d.auditAs(by, g, AuditEntry{Action: auditBan, TargetID: user, Reason: reason})
+}
+
+func (d *Discord) unban(g *guild, user ID) error {
+	if !g.banned.remove(user) {
+		return errUnknownBan
+	}
+	delete(g.banReasons, user)
+	d.guildEvent(g, IntentModeration, "GUILD_BAN_REMOVE", object{"guild_id": g.id, "user": d.users[user].wire()})
+	return nil
 }

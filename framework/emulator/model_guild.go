@@ -11,6 +11,8 @@ type User struct {
 	Avatar string `json:"avatar,omitempty"`
 	// BlocksDMs makes the bot's direct messages to this user fail with 50007.
 	BlocksDMs bool `json:"-"`
+	// Locale is the language of the user's app. The default is en-US.
+	Locale string `json:"-"`
 }
 
 // Guild is a server. [Discord.Members] lists its members.

@@ -18,6 +18,7 @@ const (
 	InteractionChanged ChangeKind = "interaction" // begun, answered or failed; ID is the interaction's
 	SessionsChanged    ChangeKind = "sessions"    // a gateway client came or went
 	PresenceChanged    ChangeKind = "presence"    // ID is the user's
+	UserChanged        ChangeKind = "user"        // their own settings; ID is the user's
 	RequestLogged      ChangeKind = "request"
 	ViolationLogged    ChangeKind = "violation"
 )

@@ -52,15 +52,13 @@ func (d *Discord) getBan(c *call) (any, error) {
 
 func (d *Discord) deleteBan(c *call) (any, error) {
 	g, err := d.guildFor(c, BanMembers)
-	user := c.id("user")
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case !g.banned.remove(user):
-		return nil, errUnknownBan
 	}
-	delete(g.banReasons, user)
-	d.guildEvent(g, IntentModeration, "GUILD_BAN_REMOVE", object{"guild_id": g.id, "user": d.users[user].wire()})
+	user := c.id("user")
+	if err := d.unban(g, user); err != nil {
+		return nil, err
+	}
 	d.audit(c, g, AuditEntry{Action: auditUnban, TargetID: user})
 	return nil, nil
 }

@@ -70,6 +70,13 @@ func (d *Discord) User(id ID) (User, bool) {
 	return user, ok
 }
 
+// Users lists all accounts in order of creation, the bot's too.
+func (d *Discord) Users() []User {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return inOrder(d.users)
+}
+
 // AddGuild creates a guild from the Name, OwnerID (default: the application's owner) and Locale (default: en-US)
 // of spec. It has one text channel, "general". Its members are its owner and the bot, whose role has
 // [BotPermissions] at [BotRolePosition]. Consecutive guilds fall on consecutive shards.

@@ -44,6 +44,7 @@ func (p *page) update(ctx context.Context, changedMessages map[emulator.ID]bool)
 	p.wanted = current
 	if next.View = ifChanged(&p.sent.View, current); next.View != nil {
 		p.sent, p.interactions = update{View: next.View}, nil
+		_ = p.client(current).Reopen() // if the channel went just now, so did the picks in its menus
 		next.Messages = p.allMessages(current)
 	} else {
 		next.Messages = p.changedMessages(current, changedMessages)

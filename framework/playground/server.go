@@ -41,12 +41,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener) error {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("GET /files/{id}", s.serveFile)
 	mux.HandleFunc("GET /api/live", s.serveLive)
-	mux.Handle("POST /api/command", action(s.runCommand))
-	mux.Handle("POST /api/component", action(s.useComponent))
-	mux.Handle("POST /api/modal", action(s.submitModal))
-	mux.Handle("POST /api/message", action(s.postMessage))
-	mux.Handle("POST /api/react", action(s.react))
-	mux.Handle("POST /api/delete", action(s.deleteMessage))
+	s.routeActions(mux)
 	mux.Handle("POST /api/skip", action(s.skip))
 	// A page that closes must not leave the bot half started, so this takes the server's context.
 	mux.Handle("POST /api/restart", action(func(context.Context, struct{}) (restarted, error) { return s.restart(ctx) }))

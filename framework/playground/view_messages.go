@@ -6,19 +6,33 @@ type messageView struct {
 	emulator.Message
 	// Referenced is the message that this one replies to, or whose component it answers.
 	Referenced *emulator.Message `json:"referenced_message,omitempty"`
+	// Ticks is what the viewer's app shows as chosen, by the custom ID of the select menu.
+	Ticks map[string][]string `json:"ticks,omitempty"`
 }
 
 func (s *server) viewMessage(viewer emulator.ID, message emulator.Message) messageView {
-	referenced := message.ReplyTo
-	if referenced == 0 && message.Origin != nil {
-		if i, ok := s.discord.Interaction(message.Origin.ID); ok {
-			referenced = i.MessageID
+	shown := messageView{Message: message, Ticks: map[string][]string{}}
+	if other, ok := s.discord.Message(viewer, s.referencedBy(message)); ok {
+		shown.Referenced = &other
+	}
+	for _, c := range emulator.Flatten(message.Components) {
+		if c.Type.IsSelect() {
+			shown.Ticks[c.CustomID], _ = s.discord.As(viewer, message.ChannelID).Ticks(message.ID, c.CustomID) // a disabled menu has none
 		}
 	}
-	if other, ok := s.discord.Message(viewer, referenced); ok {
-		return messageView{message, &other}
+	return shown
+}
+
+func (s *server) referencedBy(message emulator.Message) emulator.ID {
+	if message.Type == emulator.MessageThreadStarter {
+		return message.ChannelID // a thread has the ID of the message that it began from
 	}
-	return messageView{Message: message}
+	if message.ReplyTo == 0 && message.Origin != nil {
+		if i, ok := s.discord.Interaction(message.Origin.ID); ok {
+			return i.MessageID
+		}
+	}
+	return message.ReplyTo
 }
 
 func (s *server) isDismissed(id emulator.ID) bool {

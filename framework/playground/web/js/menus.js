@@ -15,7 +15,7 @@ export const deleteMessage = (message) => post("delete", { message: message.id }
 
 export function messageMenu(event, message, isPrivate) {
   const anchor = event.currentTarget;
-  const mayDelete = !isPrivate && (message.author.id === state.userId || state.guild.manages_messages);
+  const mayDelete = !isPrivate && (message.author.id === state.userId || (BigInt(state.guild.permissions) & 8192n) !== 0n);
   openMenu(event, "Message", (item) => [
     !isPrivate && item("Add Reaction", () => pickReaction(anchor, message)),
     message.content && item("Copy Text", () => copy(message.content)),
