@@ -31,9 +31,7 @@ type postedMenu struct {
 func (postedMenu) Kind() string { return "roles.menu" }
 
 // dropButton sits under a posted menu.
-type dropButton struct {
-	Panel snowflake.ID `json:"panel"`
-}
+type dropButton postedMenu
 
 func (dropButton) Kind() string { return "roles.drop" }
 
@@ -48,7 +46,6 @@ func (ownMenu) Kind() string { return "roles.own_menu" }
 // clicks answers the buttons and menus.
 type clicks struct {
 	*services
-	panels  *store
 	granter *granter
 }
 
@@ -104,21 +101,20 @@ func (c *clicks) serve(ctx context.Context, e *framework.ComponentEvent, id snow
 		}
 		return err
 	})
-	switch {
-	case err == nil && inOwnMenu && p.Mode == modeAny && len(p.Entries) > 0:
+	if err == nil && inOwnMenu && p.Mode == modeAny && len(p.Entries) > 0 {
 		return e.Update(ctx, discord.MessageUpdate{Content: new(describe(e, p, r)), Components: new(c.ownMenu(e, p, r.held))})
-	case err == nil || len(r.added)+len(r.removed) > 0:
-		return errors.Join(err, e.Say(ctx, describe(e, p, r)))
-	default:
-		return err
 	}
+	if err == nil || len(r.added)+len(r.removed) > 0 {
+		return errors.Join(err, e.Say(ctx, describe(e, p, r)))
+	}
+	return err
 }
 
 func describe(e *framework.ComponentEvent, p *panel, r result) string {
 	var lines []string
 	say := func(key string, roles []snowflake.ID) {
 		if len(roles) > 0 {
-			lines = append(lines, e.T("roles."+key, framework.Args{"Roles": mentions(roles)}))
+			lines = append(lines, e.T("roles."+key, framework.Args{"Roles": listOf(roles, discord.RoleMention)}))
 		}
 	}
 	say("added", r.added)

@@ -182,6 +182,18 @@ func TestOvertakenClicksArePutInTheirPlace(t *testing.T) {
 	}
 }
 
+func TestAnImpatientSecondClickKeepsThePick(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("buttons", "one")
+	hold := s.Inject(emulator.Fault{Route: emulator.RouteAddMemberRole, Hold: true})
+	s.ann.NoWait().Click(panel, "Red")
+	s.ann.NoWait().Click(panel, "Red")
+	hold.Remove()
+	s.Settle()
+	s.wantColours(s.ann, "Red")
+}
+
 func TestACrowdIsAcknowledgedAndServed(t *testing.T) {
 	t.Parallel()
 	const crowd = 60

@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -70,12 +71,6 @@ type history struct {
 // granter changes members' roles.
 type granter struct{ *services }
 
-func newGranter(s *services) *granter {
-	g := &granter{s}
-	s.guildWorker("attempts", "role_members WHERE attempt <> 0", g.settleAttempts)
-	return g
-}
-
 // inTurn runs work once the member's earlier uses are done, on all replicas. A guild's members share a few locks, so
 // a crowd waits here and not in the rate limiter, and a role is vetted shortly before it is granted.
 func (g *granter) inTurn(ctx context.Context, guild, user snowflake.ID, work func() error) error {
@@ -109,7 +104,7 @@ func (g *granter) grant(ctx context.Context, p *panel, u use) (r result, _ error
 	remove := slices.DeleteFunc(without(r.held, wanted), func(role snowflake.ID) bool { return guild.Roles[role].ID == 0 })
 	changes := slices.Concat(remove, without(wanted, r.held))
 	if err := g.ranks.VetHandout(ctx, guild, nil, changes...); err != nil {
-		return r, refuseUnfit(err)
+		return r, err
 	}
 	for i, role := range changes {
 		if err := g.change(ctx, p, h, guild.Roles[role], i >= len(remove)); err != nil {
@@ -137,15 +132,13 @@ func (g *granter) heldRoles(ctx context.Context, p *panel, h *history, u use) (h
 		return held, nil
 	}
 	member, err := g.Rest.GetMember(p.GuildID, u.user, rest.WithCtx(ctx))
-	switch {
-	case err == nil:
+	if err == nil {
 		return p.among(member.RoleIDs), nil
-	case u.click == 0 || rejected(err) || ctx.Err() != nil: // a reaction is tried again
+	} else if u.click == 0 { // a reaction is tried again
 		return nil, err
-	default:
-		g.Log.Warn("could not fetch a member; going by their recent changes", "guild", p.GuildID, "error", err)
-		return held, nil
 	}
+	g.Log.Warn("could not fetch a member; going by their recent changes", "guild", p.GuildID, "error", err)
+	return held, ctx.Err()
 }
 
 // change makes one single-role call, and logs it.
@@ -163,32 +156,20 @@ func (g *granter) change(ctx context.Context, p *panel, h *history, role discord
 	if err != nil && !rejected(err) {
 		return err // it may have been made all the same, which settledHistory finds out
 	}
-	switch unlogged := g.conclude(ctx, h, err == nil); {
-	case unlogged != nil:
-		return unlogged
-	case rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownRole):
-		return refuse("unsafe.deleted", nil)
-	case forbidden(err):
-		return refuse("unsafe.forbidden", framework.Args{"Role": framework.Escape(role.Name)})
-	default:
-		return err
+	if forbidden(err) {
+		err = refuse("unsafe.forbidden", framework.Args{"Role": framework.Escape(role.Name)})
+	} else if rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownRole) {
+		err = refuse("unsafe.deleted", nil)
 	}
+	return cmp.Or(g.conclude(ctx, h, err == nil), err)
 }
 
 // conclude strikes the attempt off, and logs it if it was made.
 func (g *granter) conclude(ctx context.Context, h *history, made bool) error {
-	ctx, cancel := despiteStop(ctx)
-	defer cancel()
-	role, verb := h.Attempt, "removed"
-	if h.Changed[role] {
-		verb = "added"
-	}
+	role, verb := h.Attempt, map[bool]string{true: "added", false: "removed"}[h.Changed[h.Attempt]]
 	h.Attempt, h.Changed[role], h.ChangedAt[role] = 0, h.Changed[role] == made, g.now()
-	if !made || g.Audit == nil {
-		return g.save(ctx, g.DB, h)
-	}
 	return g.DB.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
-		if err := g.save(ctx, tx, h); err != nil {
+		if err := g.save(ctx, tx, h); err != nil || !made || g.Audit == nil {
 			return err
 		}
 		return g.Audit.RecordTx(ctx, tx, h.GuildID, h.UserID, fmt.Sprintf("%s %s %s", discord.UserMention(h.UserID), verb, discord.RoleMention(role)))
@@ -203,13 +184,10 @@ func (g *granter) save(ctx context.Context, db bun.IDB, h *history) error {
 
 // settledHistory returns a member's history, having asked Discord what became of an attempt that was left open.
 func (g *granter) settledHistory(ctx context.Context, guild, user snowflake.ID) (*history, error) {
-	h := &history{GuildID: guild, UserID: user, Changed: map[snowflake.ID]bool{}}
+	h := &history{GuildID: guild, UserID: user, Changed: map[snowflake.ID]bool{}, ChangedAt: map[snowflake.ID]int64{}, Latest: map[snowflake.ID]snowflake.ID{}}
 	err := g.DB.NewSelect().Model(h).WherePK().Where("stamp > ? OR attempt <> 0", g.now()-int64(historyLife)).Scan(ctx)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
-	}
-	if h.Latest == nil {
-		h.Latest, h.ChangedAt = map[snowflake.ID]snowflake.ID{}, map[snowflake.ID]int64{}
 	}
 	if h.Attempt == 0 {
 		return h, nil

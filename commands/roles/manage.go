@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,15 +19,16 @@ import (
 )
 
 const (
-	mostPanels = 100
-	// setupTimeout leaves time to seed twenty reactions in a busy channel.
-	setupTimeout = 3 * time.Minute
+	mostPanels     = 100
+	setupTimeout   = 3 * time.Minute // leaves time to seed twenty reactions in a busy channel
+	longestMessage = 2000
+	askingTimeout  = 5 * time.Second // after which a list shows the panels that Discord has not answered about
+	postedIn       = "guild_id = ? AND message_id <> 0"
 )
 
 // manager answers /roles.
 type manager struct {
 	*services
-	panels    *store
 	poster    *poster
 	reactions *reactions
 }
@@ -71,11 +73,11 @@ func (m *manager) create(ctx context.Context, e *framework.SlashEvent, o createO
 		return cmp.Or(err, refuse("setup.too_many_panels", framework.Args{"Most": mostPanels}))
 	}
 	given := editOptions{Title: &o.Title, Roles: &o.Roles, Style: &o.Style, Description: o.Description, Mode: &o.Mode}
-	if err := m.compose(ctx, e, p, given, nil, nil); err != nil {
+	if err := m.compose(ctx, e, p, given, nil); err != nil {
 		return err
 	}
 	if err := m.locked(ctx, p.lockName(), func() error { return m.poster.publish(ctx, p) }); err != nil {
-		return explainDrawing(p, err)
+		return err
 	}
 	return e.Say(ctx, e.T("roles.created", framework.Args{"Link": p.link()}))
 }
@@ -84,45 +86,37 @@ func (m *manager) edit(ctx context.Context, e *framework.SlashEvent, o editOptio
 	if o == (editOptions{Panel: o.Panel}) {
 		return refuse("setup.no_change", nil)
 	}
-	return m.changeNamed(ctx, e, o.Panel, func(old *panel) (err error) {
-		edited, message, before := *old, new(discord.Message), []entry(nil)
-		if old.Style == styleReactions && o.Roles != nil && *cmp.Or(o.Style, &old.Style) == styleReactions {
-			before = old.Entries
+	return m.changeNamed(ctx, e, o.Panel, func(old *panel) (answer string, err error) {
+		edited, message := *old, new(discord.Message)
+		if old.Style == styleReactions && o.Roles != nil {
 			if message, err = m.Rest.GetMessage(old.ChannelID, old.MessageID, rest.WithCtx(ctx)); err != nil {
-				return explainDrawing(old, err)
+				return "", explainDrawing(old, err)
 			}
 		}
-		if err := m.compose(ctx, e, &edited, o, before, message.Reactions); err != nil {
-			return err
+		if err := m.compose(ctx, e, &edited, o, message.Reactions); err != nil {
+			return "", err
 		}
 		cleared, err := m.reactions.clearReassigned(ctx, old, &edited, message.Reactions)
-		if err == nil {
-			err = m.poster.revise(ctx, old, &edited)
-		}
 		if err != nil {
-			return explainDrawing(old, err)
+			return "", explainDrawing(old, err)
 		}
-		answer := e.T("roles.edited", framework.Args{"Link": edited.link()})
-		if len(cleared) > 0 {
+		if answer = e.T("roles.edited", framework.Args{"Link": old.link()}); len(cleared) > 0 {
 			answer += "\n" + e.T("roles.reactions_cleared", framework.Args{"Emoji": strings.Join(cleared, " ")})
 		}
-		return e.Say(ctx, answer)
+		return answer, m.poster.revise(ctx, old, &edited)
 	})
 }
 
 func (m *manager) delete(ctx context.Context, e *framework.SlashEvent, o deleteOptions) error {
-	return m.changeNamed(ctx, e, o.Panel, func(p *panel) error {
+	return m.changeNamed(ctx, e, o.Panel, func(p *panel) (string, error) {
 		if _, err := m.managedGuild(ctx, e); err != nil {
-			return err
+			return "", err
 		}
 		answer, err := "roles.deleted", m.poster.remove(ctx, p)
 		if rejected(err) {
 			answer, err = "roles.deleted_but_shown", m.panels.forget(ctx, p)
 		}
-		if err != nil {
-			return err
-		}
-		return e.Say(ctx, e.T(answer, framework.Args{"Title": framework.Escape(p.Title), "Link": p.link()}))
+		return e.T(answer, framework.Args{"Title": framework.Escape(p.Title), "Link": p.link()}), err
 	})
 }
 
@@ -137,11 +131,12 @@ func (m *manager) managedGuild(ctx context.Context, e *framework.SlashEvent) (*r
 }
 
 // compose sets what the options give, and vets the whole panel for the caller.
-func (m *manager) compose(ctx context.Context, e *framework.SlashEvent, p *panel, o editOptions, before []entry, shown []discord.MessageReaction) error {
+func (m *manager) compose(ctx context.Context, e *framework.SlashEvent, p *panel, o editOptions, shown []discord.MessageReaction) error {
 	guild, err := m.managedGuild(ctx, e)
 	if err != nil {
 		return err
 	}
+	before := p.Entries
 	p.Style, p.Mode, p.Entries = *cmp.Or(o.Style, &p.Style), *cmp.Or(o.Mode, &p.Mode), p.currentEntries(guild)
 	if p.Title = strings.TrimSpace(*cmp.Or(o.Title, &p.Title)); p.Title == "" {
 		return refuse("setup.no_title", nil)
@@ -153,16 +148,13 @@ func (m *manager) compose(ctx context.Context, e *framework.SlashEvent, p *panel
 		p.Entries, err = rolelist.Parse(*o.Roles, slices.Collect(maps.Values(guild.Roles)), guild.Emojis)
 	}
 	if unreadable, ok := errors.AsType[*rolelist.Error](err); ok {
-		if unreadable.Reason != rolelist.LoneEmoji {
+		if unreadable.Reason != "lone_emoji" {
 			unreadable.Text = framework.Escape(unreadable.Text)
 		}
-		return refuse("parse."+string(unreadable.Reason), framework.Args{"Text": unreadable.Text})
+		return refuse("parse."+unreadable.Reason, framework.Args{"Text": unreadable.Text})
 	}
-	if err := p.fitStyle(before, shown); err != nil {
+	if err := cmp.Or(p.fitStyle(before, shown), m.ranks.VetHandout(ctx, guild, &e.Member().Member, p.roles()...)); err != nil {
 		return err
-	}
-	if err := m.ranks.VetHandout(ctx, guild, &e.Member().Member, p.roles()...); err != nil {
-		return refuseUnfit(err)
 	}
 	return m.vetChannel(ctx, guild, e.Member().Member, p)
 }
@@ -193,4 +185,91 @@ func (m *manager) vetChannel(ctx context.Context, guild *ranks.Guild, caller dis
 		return refuse("setup.caller_channel", args)
 	}
 	return nil
+}
+
+// list first forgets the panels whose messages are gone.
+func (m *manager) list(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+	panels, err := m.panels.where(ctx, postedIn, e.GuildID())
+	asking, cancel := context.WithTimeout(ctx, askingTimeout)
+	defer cancel()
+	panels = slices.DeleteFunc(panels, func(p *panel) bool { return m.poster.gone(asking, p) && m.panels.forget(ctx, p) == nil })
+	if err != nil {
+		return err
+	} else if len(panels) == 0 {
+		return e.Say(ctx, e.T("roles.list.none"))
+	}
+	var page string
+	for _, p := range panels {
+		line := e.T("roles.list.line", framework.Args{
+			"Title": framework.Escape(p.Title), "Link": p.link(), "Roles": listOf(p.roles(), discord.RoleMention),
+			"Style": e.T("roles.style." + p.Style), "Mode": e.T("roles.mode." + p.Mode),
+		})
+		if page != "" && len(page)+len(line) >= longestMessage {
+			if err := e.Say(ctx, page); err != nil {
+				return err
+			}
+			page = ""
+		}
+		page += line + "\n"
+	}
+	return e.Say(ctx, page)
+}
+
+func listOf[T any](items []T, text func(T) string) string {
+	each := make([]string, len(items))
+	for i, item := range items {
+		each[i] = text(item)
+	}
+	return strings.Join(each, ", ")
+}
+
+func suggestPanels[O any](m *manager) func(context.Context, *framework.AutocompleteEvent, O) ([]framework.Choice[string], error) {
+	return func(ctx context.Context, e *framework.AutocompleteEvent, _ O) ([]framework.Choice[string], error) {
+		panels, err := m.panels.where(ctx, postedIn, e.GuildID())
+		typed := framework.Fold(e.Text())
+		var choices []framework.Choice[string]
+		for _, p := range slices.Backward(panels) {
+			if label := p.choiceLabel(e.Interaction, panels); strings.Contains(framework.Fold(p.Title), typed) || framework.Fold(label) == typed {
+				choices = append(choices, framework.Choice[string]{Name: label, Value: p.MessageID.String()})
+			}
+		}
+		return choices, err
+	}
+}
+
+// choiceLabel names the panel in 100 characters. One that shares its title also shows its roles, its day and the end
+// of its message's ID, which differs when all else is the same.
+func (p *panel) choiceLabel(i *framework.Interaction, all []*panel) string {
+	const longestTitle, longestTwinPart, idDigits = 70, 24, 6
+	title := shorten(p.Title, longestTitle)
+	args := framework.Args{"Title": title, "Style": i.T("roles.style." + p.Style), "Count": len(p.Entries)}
+	folded := framework.Fold(title)
+	if !slices.ContainsFunc(all, func(other *panel) bool {
+		return other != p && framework.Fold(shorten(other.Title, longestTitle)) == folded
+	}) {
+		return i.T("roles.list.choice", args)
+	}
+	id := p.MessageID.String()
+	args["Title"], args["Roles"] = shorten(title, longestTwinPart), shorten(listOf(p.Entries, func(e entry) string { return e.Name }), longestTwinPart)
+	args["Date"], args["ID"] = p.MessageID.Time().UTC().Format(time.DateOnly), id[max(0, len(id)-idDigits):]
+	return i.T("roles.list.twin", args)
+}
+
+// changeNamed finds a panel by its message's ID, which autocomplete fills in, by a link to it, or by its title.
+// The answer is sent afterwards, since its "unknown message" would say nothing of the panel's.
+func (m *manager) changeNamed(ctx context.Context, e *framework.SlashEvent, name string, work func(*panel) (string, error)) error {
+	panels, err := m.panels.where(ctx, postedIn, e.GuildID())
+	panels = slices.DeleteFunc(panels, func(p *panel) bool {
+		return p.MessageID.String() != path.Base(strings.TrimSpace(name)) && framework.Fold(p.Title) != framework.Fold(name)
+	})
+	if len(panels) == 0 {
+		return cmp.Or(err, refuse("setup.unknown_panel", nil))
+	} else if len(panels) > 1 {
+		return refuse("setup.ambiguous_panel", nil)
+	}
+	var answer string
+	if err := m.panels.change(ctx, panels[0], func(p *panel) (err error) { answer, err = work(p); return err }); err != nil {
+		return err
+	}
+	return e.Say(ctx, answer)
 }

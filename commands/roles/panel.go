@@ -1,7 +1,11 @@
 package roles
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
@@ -15,6 +19,8 @@ import (
 const (
 	styleButtons, styleMenu, styleReactions = "buttons", "menu", "reactions"
 	modeAny, modeOne, modeAdd               = "any", "one", "add"
+	mostComponents, mostReactions           = 25, 20             // on one message
+	dueRedraw, dueCatchUp                   = "redraw", "behind" // the columns that say what is due
 )
 
 // panel is the only source of what may be granted; its message merely shows it.
@@ -78,7 +84,7 @@ func (p *panel) currentEntries(guild *ranks.Guild) (current []entry) {
 // fitStyle refuses entries that the panel's style cannot show, and gives each role of a reaction panel an emoji.
 // Members reacted to the entries that it had before, so a role keeps its emoji, and a spare is not one that is shown.
 func (p *panel) fitStyle(before []entry, shown []discord.MessageReaction) error {
-	if most := map[string]int{styleButtons: 25, styleMenu: 25, styleReactions: 20}[p.Style]; len(p.Entries) > most {
+	if most := map[string]int{styleButtons: mostComponents, styleMenu: mostComponents, styleReactions: mostReactions}[p.Style]; len(p.Entries) > most {
 		return refuse("setup.too_many_roles", framework.Args{"Given": len(p.Entries), "Most": most})
 	}
 	if p.Style != styleReactions {
@@ -91,17 +97,14 @@ func (p *panel) fitStyle(before []entry, shown []discord.MessageReaction) error 
 		}
 		taken[e.Emoji.Key()] = true
 	}
-	used, had := map[string]bool{}, map[snowflake.ID]rolelist.Emoji{}
+	had := map[snowflake.ID]rolelist.Emoji{}
 	for _, e := range before {
-		used[e.Emoji.Key()], had[e.Role] = true, e.Emoji
-	}
-	for _, reaction := range shown {
-		used[emojiOf(reaction).Key()] = true
+		had[e.Role] = e.Emoji
 	}
 	for _, choose := range []func(entry) rolelist.Emoji{
 		func(e entry) rolelist.Emoji { return had[e.Role] },
 		func(e entry) rolelist.Emoji { return rolelist.LeadingUnicodeEmoji(e.Name) },
-		func(entry) rolelist.Emoji { return spareEmoji(taken, used) },
+		func(entry) rolelist.Emoji { return spareEmoji(taken, shown) },
 		func(entry) rolelist.Emoji { return spareEmoji(taken, nil) },
 	} {
 		for i, e := range p.Entries {
@@ -113,14 +116,13 @@ func (p *panel) fitStyle(before []entry, shown []discord.MessageReaction) error 
 	return nil
 }
 
-// spareEmoji returns the first of the keycaps 1 to 9 and the letters whose key is in neither set, or none.
-func spareEmoji(taken, used map[string]bool) rolelist.Emoji {
-	for _, r := range "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ" {
-		emoji := rolelist.Emoji{Name: string(r) + "\ufe0f\u20e3"}
-		if r >= 'A' {
-			emoji.Name = string('🇦' + r - 'A')
-		}
-		if !taken[emoji.Key()] && !used[emoji.Key()] {
+var spares = strings.Fields("1️⃣ 2️⃣ 3️⃣ 4️⃣ 5️⃣ 6️⃣ 7️⃣ 8️⃣ 9️⃣ 🇦 🇧 🇨 🇩 🇪 🇫 🇬 🇭 🇮 🇯 🇰 🇱 🇲 🇳 🇴 🇵 🇶 🇷 🇸 🇹 🇺 🇻 🇼 🇽 🇾 🇿")
+
+// spareEmoji returns the first that is neither taken nor shown, or none.
+func spareEmoji(taken map[string]bool, shown []discord.MessageReaction) rolelist.Emoji {
+	for _, name := range spares {
+		emoji := rolelist.Emoji{Name: name}
+		if !taken[emoji.Key()] && !slices.ContainsFunc(shown, func(r discord.MessageReaction) bool { return emojiOf(r).Key() == emoji.Key() }) {
 			return emoji
 		}
 	}
@@ -129,4 +131,80 @@ func spareEmoji(taken, used map[string]bool) rolelist.Emoji {
 
 func emojiOf(reaction discord.MessageReaction) rolelist.Emoji {
 	return rolelist.Emoji{ID: reaction.Emoji.ID, Name: reaction.Emoji.Name, Animated: reaction.Emoji.Animated}
+}
+
+// store keeps the panels. It caches none, so a change holds on every replica at once.
+type store struct {
+	*services
+	repairs *framework.Worker[snowflake.ID]
+}
+
+// where returns panels, oldest first.
+func (s *store) where(ctx context.Context, condition string, args ...any) (panels []*panel, _ error) {
+	err := s.DB.NewSelect().Model(&panels).Where(condition, args...).Order("id").Scan(ctx)
+	return panels, err
+}
+
+// each goes on after a failure, so that one panel does not hold up the others. One that proves to be gone is no failure.
+func (s *store) each(ctx context.Context, do func(context.Context, *panel) error, condition string, args ...any) error {
+	panels, err := s.where(ctx, condition, args...)
+	for _, p := range panels {
+		if failure := do(ctx, p); !errors.Is(failure, errNoPanel) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
+func (s *store) get(ctx context.Context, guild, id snowflake.ID) (*panel, error) {
+	panels, err := s.where(ctx, "id = ? AND guild_id = ?", id, guild)
+	if err != nil || len(panels) == 0 {
+		return nil, cmp.Or(err, errNoPanel)
+	}
+	return panels[0], nil
+}
+
+// change runs work on the panel as it is once nobody else is changing it, and forgets it if its message proves to be gone.
+func (s *store) change(ctx context.Context, known *panel, work func(*panel) error) error {
+	return s.locked(ctx, known.lockName(), func() error {
+		p, err := s.get(ctx, known.GuildID, known.ID)
+		if err == nil {
+			err = work(p)
+		}
+		if deleted(err) {
+			return cmp.Or(s.forget(ctx, p), errNoPanel)
+		}
+		return err
+	})
+}
+
+func (s *store) save(ctx context.Context, p *panel, columns ...string) error {
+	_, err := s.DB.NewUpdate().Model(p).Column(columns...).WherePK().Exec(ctx)
+	return err
+}
+
+// markDue records work on panels of one guild, and starts their repair.
+func (s *store) markDue(ctx context.Context, column, condition string, args ...any) error {
+	var guilds []snowflake.ID
+	err := s.DB.NewUpdate().Table("role_panels").Set("? = ?", bun.Ident(column), s.now()).
+		Where(condition, args...).Returning("guild_id").Scan(ctx, &guilds)
+	if len(guilds) > 0 {
+		s.repairs.Wake(guilds[0])
+	}
+	return err
+}
+
+// markDone leaves the work due if it has been marked again since.
+func (s *store) markDone(ctx context.Context, p *panel, column string, marked int64) error {
+	_, err := s.DB.NewUpdate().Model(p).Set("? = 0", bun.Ident(column)).WherePK().Where("? = ?", bun.Ident(column), marked).Exec(ctx)
+	return err
+}
+
+// forget removes all that is stored about a panel.
+func (s *store) forget(ctx context.Context, p *panel) error {
+	err := s.ids.RevokeGroup(ctx, p.ID.String())
+	if err == nil {
+		_, err = s.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ?0; DELETE FROM role_panels WHERE id = ?0", p.ID)
+	}
+	return err
 }

@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/commands/roles/internal/rolelist"
 	"github.com/buttonwood-go/buttonwood/framework"
@@ -18,45 +19,41 @@ import (
 
 // poster makes messages show their panels. A panel's row is written before its message, and is due a redraw until
 // the two match, so a repair can finish whatever is cut short. Callers hold the panel's lock.
-type poster struct {
-	*services
-	panels *store
-}
+type poster struct{ *services }
 
-// publish posts a new panel, or leaves nothing of it.
+// publish posts a new panel, or leaves nothing of it. The column doubted is unused, and has no default.
 func (po *poster) publish(ctx context.Context, p *panel) error {
-	p.Redraw, p.NextLook = po.now(), po.now()+int64(lookEvery)
+	p.Redraw, p.Behind, p.NextLook = po.now(), po.now(), po.now()+int64(lookEvery)
 	if _, err := po.DB.NewInsert().Model(p).Value("doubted", "0").Exec(ctx); err != nil {
 		return err
 	}
 	err := po.draw(ctx, p)
-	if rejected(err) || err != nil && p.MessageID != 0 { // otherwise it is unknown whether there is a message
-		ctx, cancel := despiteStop(ctx)
-		defer cancel()
+	if err != nil && p.MessageID != 0 {
 		return errors.Join(err, po.remove(ctx, p))
+	} else if refused(err) { // after any other failure, there may be a message
+		return errors.Join(err, po.panels.forget(ctx, p))
 	}
 	return err
 }
 
 // revise puts an edited panel in force, or else the old one back.
 func (po *poster) revise(ctx context.Context, old, edited *panel) error {
-	if err := po.panels.saveContent(ctx, edited); err != nil {
+	defer po.panels.repairs.Wake(old.GuildID)
+	content := []string{"title", "description", "style", "mode", "entries", dueRedraw, dueCatchUp}
+	old.Redraw, edited.Redraw, edited.Behind = po.now(), po.now(), po.now()
+	if err := po.panels.save(ctx, edited, content...); err != nil {
 		return err
 	}
 	if err := po.draw(ctx, edited); err != nil {
-		ctx, cancel := despiteStop(ctx)
-		defer cancel()
-		defer po.panels.repairs.Wake(old.GuildID)
-		return errors.Join(err, po.panels.saveContent(ctx, old))
+		old.Behind = po.now()
+		return errors.Join(err, po.panels.save(ctx, old, content...))
 	}
-	return po.panels.markDue(ctx, dueCatchUp, "id = ? AND style = ?", edited.ID, styleReactions)
+	return nil
 }
 
 func (po *poster) remove(ctx context.Context, p *panel) error {
-	if p.MessageID != 0 {
-		if err := po.Rest.DeleteMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx)); err != nil && !deleted(err) {
-			return err
-		}
+	if err := po.Rest.DeleteMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx)); err != nil && !deleted(err) {
+		return err
 	}
 	return po.panels.forget(ctx, p)
 }
@@ -75,33 +72,30 @@ func (po *poster) redraw(ctx context.Context, p *panel) error {
 		} else if p.MessageID == 0 {
 			return po.panels.forget(ctx, p)
 		}
-		if err := po.panels.markDue(ctx, dueCatchUp, "id = ?", p.ID); err != nil {
-			return err
-		}
 	}
 	guild, err := po.ranks.Guild(ctx, p.GuildID)
 	if err != nil {
 		return err
 	}
 	p.Entries = p.currentEntries(guild)
-	for again := true; again; {
-		if err := errors.Join(p.fitStyle(nil, nil), po.panels.save(ctx, p, "entries")); err != nil {
-			return err
-		}
-		err, again = po.draw(ctx, p), false
-		refused, _ := errors.AsType[*emojiError](err)
-		for i, e := range p.Entries { // the panel does without a custom emoji that has been deleted
-			own := slices.ContainsFunc(guild.Emojis, func(emoji discord.Emoji) bool { return emoji.ID == e.Emoji.ID })
-			if e.Emoji.ID != 0 && (refused != nil && refused.emoji == e.Emoji || badComponentEmoji(err) && !own) {
-				p.Entries[i].Emoji, again = rolelist.Emoji{}, true
-			}
+	if err := errors.Join(p.fitStyle(nil, nil), po.panels.save(ctx, p, "entries")); err != nil {
+		return err
+	}
+	err = po.draw(ctx, p)
+	why, _ := errors.AsType[*problem](err)
+	for i, e := range p.Entries { // the panel does without a custom emoji that has been deleted
+		own := slices.ContainsFunc(guild.Emojis, func(emoji discord.Emoji) bool { return emoji.ID == e.Emoji.ID })
+		if why != nil && e.Emoji.ID != 0 && (why.args["Emoji"] == e.Emoji.String() || errors.Is(why, errComponentEmoji) && !own) {
+			p.Entries[i].Emoji = rolelist.Emoji{}
+			return po.redraw(ctx, p)
 		}
 	}
 	return err
 }
 
-// draw posts or edits the panel's message, and sees to its IDs and reactions.
+// draw posts or edits the panel's message, and sees to its reactions. The store lets go of the IDs that an edit drops.
 func (po *poster) draw(ctx context.Context, p *panel) (err error) {
+	defer func() { err = explainDrawing(p, err) }()
 	embeds, rows, customIDs := po.render(p)
 	var message *discord.Message
 	if p.MessageID == 0 {
@@ -116,13 +110,8 @@ func (po *poster) draw(ctx context.Context, p *panel) (err error) {
 	if err != nil {
 		return err
 	}
-	unused := maps.Clone(p.CustomIDs)
-	maps.DeleteFunc(unused, func(purpose, _ string) bool { return customIDs[purpose] != "" })
 	p.MessageID, p.CustomIDs = message.ID, customIDs
-	if err := po.panels.save(ctx, p, "message_id", "custom_ids"); err != nil {
-		return err
-	}
-	if err := errors.Join(po.ids.Revoke(ctx, slices.Collect(maps.Values(unused))...), po.seed(ctx, p, message.Reactions)); err != nil {
+	if err := errors.Join(po.panels.save(ctx, p, "message_id", "custom_ids"), po.seed(ctx, p, message.Reactions)); err != nil {
 		return err
 	}
 	return po.panels.markDone(ctx, p, dueRedraw, p.Redraw)
@@ -132,19 +121,20 @@ func (po *poster) draw(ctx context.Context, p *panel) (err error) {
 // where there is room, since an edit that fails could not bring the members' cleared reactions back.
 func (po *poster) seed(ctx context.Context, p *panel, shown []discord.MessageReaction) error {
 	outdated := slices.DeleteFunc(slices.Clone(shown), func(r discord.MessageReaction) bool { return !r.Me || p.roleFor(emojiOf(r)) != 0 })
-	for _, emoji := range p.unseeded(shown) {
-		add := func() error { return po.Rest.AddReaction(p.ChannelID, p.MessageID, inURL(emoji), rest.WithCtx(ctx)) }
-		err := add()
-		if rest.IsJSONErrorCode(err, rest.JSONErrorCodeMaximumReactionsReached) && len(outdated) > 0 {
-			err, outdated = cmp.Or(po.clear(ctx, p, outdated[:1]), add()), outdated[1:]
-		}
+	missing := p.unseeded(shown)
+	inTheWay := min(len(outdated), max(0, len(shown)+len(missing)-mostReactions))
+	if err := po.clear(ctx, p, outdated[:inTheWay]); err != nil {
+		return err
+	}
+	for _, emoji := range missing {
+		err := po.Rest.AddReaction(p.ChannelID, p.MessageID, inURL(emoji), rest.WithCtx(ctx))
 		if rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownEmoji) {
-			return &emojiError{emoji, err}
+			return refuse("setup.bad_emoji", framework.Args{"Emoji": emoji.String()})
 		} else if err != nil {
 			return err
 		}
 	}
-	return po.clear(ctx, p, outdated)
+	return po.clear(ctx, p, outdated[inTheWay:])
 }
 
 // unseeded returns the emoji of a reaction panel that lack the bot's own reaction.
@@ -188,24 +178,12 @@ func (po *poster) findMessage(ctx context.Context, p *panel) error {
 	return nil
 }
 
-// emojiError is a reaction that Discord would not let the bot add.
-type emojiError struct {
-	emoji rolelist.Emoji
-	error
-}
-
-// badComponentEmoji reports whether Discord refused a message for the emoji of a button or an option.
-func badComponentEmoji(err error) bool {
-	answer, ok := errors.AsType[*rest.Error](err)
-	return ok && answer.Code == rest.JSONErrorCodeInvalidFormBody && bytes.Contains(answer.RsBody, []byte(`"emoji"`))
-}
+var errComponentEmoji = refuse("setup.bad_component_emoji", nil)
 
 func explainDrawing(p *panel, err error) error {
-	switch bad, isEmoji := errors.AsType[*emojiError](err); {
-	case isEmoji:
-		return refuse("setup.bad_emoji", framework.Args{"Emoji": bad.emoji.String()})
-	case badComponentEmoji(err):
-		return refuse("setup.bad_component_emoji", nil)
+	switch answer, ok := errors.AsType[*rest.Error](err); {
+	case ok && answer.Code == rest.JSONErrorCodeInvalidFormBody && bytes.Contains(answer.RsBody, []byte(`"emoji"`)):
+		return errComponentEmoji
 	case rest.IsJSONErrorCode(err, rest.JSONErrorCodeMaximumReactionsReached):
 		return refuse("setup.no_room_for_reactions", nil)
 	case forbidden(err), rest.IsJSONErrorCode(err, rest.JSONErrorCodeOperationOnArchivedThread):
@@ -221,4 +199,75 @@ func inURL(emoji rolelist.Emoji) string {
 		return cmp.Or(emoji.Name, "_") + ":" + emoji.ID.String()
 	}
 	return url.PathEscape(emoji.Name)
+}
+
+const buttonsPerRow, longestLabel, accentColor = 5, 80, 0x5865f2
+
+// render returns what the panel's message should show, and the custom IDs in it.
+func (po *poster) render(p *panel) (_ []discord.Embed, rows []discord.LayoutComponent, customIDs map[string]string) {
+	text := func(key string) string { return po.System.Translate(p.Locale, "roles.panel."+key) }
+	rows, customIDs = []discord.LayoutComponent{}, map[string]string{}
+	ids := po.ids.With(framework.Policy{Lifespan: framework.Permanent(), Group: p.ID.String()})
+	customID := func(purpose string, payload framework.Payload) string {
+		if customIDs[purpose] = p.CustomIDs[purpose]; customIDs[purpose] == "" {
+			customIDs[purpose] = ids.Generate(payload)
+		}
+		return customIDs[purpose]
+	}
+	body, hint := p.Description, text(p.Style+"."+p.Mode)
+	switch {
+	case len(p.Entries) == 0:
+		hint = text("empty")
+	case p.Style == styleButtons:
+		for row := range slices.Chunk(p.Entries, buttonsPerRow) {
+			var buttons []discord.InteractiveComponent
+			for _, e := range row {
+				button := discord.NewSecondaryButton("", customID(e.Role.String(), roleButton{p.ID, e.Role}))
+				button.Label, button.Emoji = face(e)
+				buttons = append(buttons, button)
+			}
+			rows = append(rows, discord.NewActionRow(buttons...))
+		}
+	case p.Style == styleMenu:
+		rows = append(rows, p.menu(customID("menu", postedMenu{p.ID}), text("placeholder."+p.Mode), nil))
+		if p.Mode != modeAdd {
+			button := discord.NewSecondaryButton(text("drop."+p.Mode), customID("drop", dropButton{p.ID}))
+			rows = append(rows, discord.NewActionRow(button))
+		}
+	default:
+		body += "\n"
+		for _, e := range p.Entries {
+			body += "\n" + e.Emoji.String() + " " + discord.RoleMention(e.Role)
+		}
+	}
+	embed := discord.Embed{Title: p.Title, Description: strings.TrimSpace(body), Color: accentColor, Footer: &discord.EmbedFooter{Text: hint}}
+	return []discord.Embed{embed}, rows, customIDs
+}
+
+func (p *panel) menu(customID, placeholder string, ticked []snowflake.ID) discord.LayoutComponent {
+	menu := discord.StringSelectMenuComponent{CustomID: customID, Placeholder: placeholder, MinValues: new(0), MaxValues: len(p.Entries)}
+	if p.Mode == modeOne {
+		menu.MaxValues = 1
+	}
+	for _, e := range p.Entries {
+		option := discord.StringSelectMenuOption{Value: e.Role.String(), Default: slices.Contains(ticked, e.Role)}
+		option.Label, option.Emoji = face(e)
+		menu.Options = append(menu.Options, option)
+	}
+	return discord.NewActionRow(menu)
+}
+
+// face returns an entry's label and emoji. A role's name may be blank, or too long for a button.
+func face(e entry) (label string, emoji *discord.ComponentEmoji) {
+	if e.Emoji.Key() != "" {
+		emoji = new(discord.ComponentEmoji(e.Emoji))
+	}
+	return shorten(cmp.Or(strings.TrimSpace(e.Name), e.Role.String()), longestLabel), emoji
+}
+
+func shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
 }

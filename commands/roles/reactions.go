@@ -32,7 +32,7 @@ type reaction struct {
 	bun.BaseModel `bun:"table:role_reactions,alias:known"`
 
 	PanelID, UserID snowflake.ID                `bun:",pk"`
-	Emoji           string                      `bun:",pk"` // see spelling
+	Emoji           string                      `bun:",pk"` // its Spelling
 	Type            discord.MessageReactionType `bun:",pk"`
 	GuildID         snowflake.ID
 	State           string
@@ -40,19 +40,9 @@ type reaction struct {
 	Held            []snowflake.ID // the member's roles when they reacted, while that is pending and if Discord sent them
 }
 
-// spelling is a custom emoji's ID, or a Unicode one exactly as it was used, which removing it takes.
-func spelling(emoji rolelist.Emoji) string {
-	if emoji.ID != 0 {
-		return emoji.ID.String()
-	}
-	return emoji.Name
-}
-
 func (r reaction) emoji() rolelist.Emoji {
-	if id, err := snowflake.Parse(r.Emoji); err == nil {
-		return rolelist.Emoji{ID: id}
-	}
-	return rolelist.Emoji{Name: r.Emoji}
+	id, _ := snowflake.Parse(r.Emoji) // zero for a Unicode one
+	return rolelist.Emoji{ID: id, Name: r.Emoji}
 }
 
 // reactionEvent is any of the gateway's events about reactions.
@@ -71,15 +61,8 @@ type reactionEvent struct {
 // holds up no listener, and neither a stop nor a failing Discord loses one.
 type reactions struct {
 	*services
-	panels  *store
 	granter *granter
 	worker  *framework.Worker[snowflake.ID]
-}
-
-func newReactions(s *services, panels *store, granter *granter) *reactions {
-	rs := &reactions{services: s, panels: panels, granter: granter}
-	rs.worker = s.guildWorker("reactions", "role_reactions WHERE "+isPending, rs.applyPending)
-	return rs
 }
 
 // record takes an event. The removal of a withdrawn reaction is the bot's own doing, and asks for nothing.
@@ -91,7 +74,7 @@ func (rs *reactions) record(ctx context.Context, e reactionEvent, state string) 
 		if !rs.System.Enabled(p.GuildID, pluginName) {
 			return rs.panels.markDue(ctx, dueCatchUp, "id = ?", p.ID)
 		}
-		r := reaction{PanelID: p.ID, UserID: e.User, Emoji: spelling(e.Emoji), GuildID: p.GuildID, State: state, Stamp: rs.now(), Held: e.Member.Roles}
+		r := reaction{PanelID: p.ID, UserID: e.User, Emoji: e.Emoji.Spelling(), GuildID: p.GuildID, State: state, Stamp: rs.now(), Held: e.Member.Roles}
 		if e.Burst {
 			r.Type = discord.MessageReactionTypeBurst
 		}
@@ -103,17 +86,12 @@ func (rs *reactions) record(ctx context.Context, e reactionEvent, state string) 
 	}, "message_id = ?", e.Message)
 }
 
-// applyPending acts on a page of the guild's pending reactions, oldest first.
+// applyPending acts on the guild's pending reactions, oldest first.
 func (rs *reactions) applyPending(ctx context.Context, guild snowflake.ID) error {
-	var page []reaction
-	err := rs.DB.NewSelect().Model(&page).Where("guild_id = ?", guild).Where(isPending).Order("stamp").Limit(reactionsPage).Scan(ctx)
-	for _, r := range page {
-		if err := rs.granter.inTurn(ctx, guild, r.UserID, func() error { return rs.apply(ctx, r) }); err != nil {
-			return err
-		}
-	}
-	if len(page) == reactionsPage {
-		rs.worker.Wake(guild)
+	var pending []reaction
+	err := rs.DB.NewSelect().Model(&pending).Column("guild_id", "panel_id", "user_id").Where("guild_id = ? AND "+isPending, guild).Order("stamp").Scan(ctx)
+	for i := 0; i < len(pending) && err == nil; i++ {
+		err = rs.granter.inTurn(ctx, guild, pending[i].UserID, func() error { return rs.apply(ctx, pending[i]) })
 	}
 	return err
 }
@@ -132,7 +110,7 @@ func (rs *reactions) apply(ctx context.Context, first reaction) error {
 	if err == nil && len(u.add)+len(u.remove) > 0 {
 		_, err = rs.granter.grant(ctx, p, u)
 	}
-	if _, refused := errors.AsType[*problem](err); refused || rejected(err) {
+	if refused(err) {
 		rs.Log.Info("a reaction changed no role", "guild", p.GuildID, "panel", p.ID, "reason", err)
 		pick, err = 0, nil
 	}
@@ -189,28 +167,31 @@ func (rs *reactions) advance(ctx context.Context, p *panel, r reaction, next str
 }
 
 // catchUp records the reactions that were added unheard. One that was removed unheard is only forgotten: nobody loses a role by it.
-func (rs *reactions) catchUp(ctx context.Context, p *panel, shown []discord.MessageReaction) error {
+func (rs *reactions) catchUp(ctx context.Context, p *panel) error {
+	message, err := rs.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx))
+	if err == nil && p.Redraw == 0 && len(p.unseeded(message.Reactions)) > 0 {
+		err = rs.panels.markDue(ctx, dueRedraw, "id = ?", p.ID)
+	}
+	if err != nil {
+		return err
+	}
 	defer rs.worker.Wake(p.GuildID)
 	unseen := rs.DB.NewDelete().Model((*reaction)(nil)).Where("panel_id = ?0 AND stamp < ?1 AND seen < ?1 AND NOT "+isPending, p.ID, p.Behind)
-	for _, r := range shown {
+	for _, r := range message.Reactions {
 		if p.roleFor(emojiOf(r)) == 0 { // its reactions stand, and must not look new if it is offered again
-			unseen.Where("emoji <> ?", spelling(emojiOf(r)))
+			unseen.Where("emoji <> ?", emojiOf(r).Spelling())
 			continue
 		}
-		if r.Me {
-			r.Count--
+		if plain := r.Count - r.CountDetails.Burst; err == nil && (plain > 1 || plain == 1 && !r.Me) {
+			err = rs.recordReactors(ctx, p, emojiOf(r), discord.MessageReactionTypeNormal)
 		}
-		counts := []int{discord.MessageReactionTypeNormal: r.Count - r.CountDetails.Burst, discord.MessageReactionTypeBurst: r.CountDetails.Burst}
-		for kind, members := range counts {
-			if members <= 0 {
-				continue
-			}
-			if err := rs.recordReactors(ctx, p, emojiOf(r), discord.MessageReactionType(kind)); err != nil {
-				return err
-			}
+		if err == nil && r.CountDetails.Burst > 0 {
+			err = rs.recordReactors(ctx, p, emojiOf(r), discord.MessageReactionTypeBurst)
 		}
 	}
-	_, err := unseen.Exec(ctx)
+	if err == nil {
+		_, err = unseen.Exec(ctx)
+	}
 	return err
 }
 
@@ -226,7 +207,7 @@ func (rs *reactions) recordReactors(ctx context.Context, p *panel, emoji rolelis
 		for _, user := range users {
 			if after = max(after, user.ID); user.ID != bot {
 				page = append(page, reaction{
-					PanelID: p.ID, UserID: user.ID, Emoji: spelling(emoji), Type: kind, GuildID: p.GuildID, State: added, Stamp: p.Behind, Seen: p.Behind,
+					PanelID: p.ID, UserID: user.ID, Emoji: emoji.Spelling(), Type: kind, GuildID: p.GuildID, State: added, Stamp: p.Behind, Seen: p.Behind,
 				})
 			}
 		}
@@ -251,7 +232,7 @@ func (rs *reactions) clearReassigned(ctx context.Context, old, edited *panel, sh
 		if forbidden(err) {
 			err = refuse("setup.cannot_reassign", framework.Args{"Emoji": emoji.String(), "Channel": discord.ChannelMention(old.ChannelID)})
 		} else if err == nil {
-			_, err = rs.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ? AND emoji = ?", old.ID, spelling(emoji))
+			_, err = rs.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ? AND emoji = ?", old.ID, emoji.Spelling())
 		}
 		if err != nil {
 			return nil, err

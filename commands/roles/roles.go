@@ -9,6 +9,7 @@ import (
 	"embed"
 	"errors"
 	"log/slog"
+	"net/http"
 	"slices"
 	"time"
 
@@ -48,7 +49,7 @@ var Plugin = framework.Plugin{
 	Translations: locales,
 }
 
-// services are what all parts get from the framework.
+// services are what all parts stand on.
 type services struct {
 	fx.In `ignore-unexported:"true"`
 
@@ -61,8 +62,9 @@ type services struct {
 	Clock      framework.Clock
 	Audit      *auditlog.Log `optional:"true"`
 
-	ranks *ranks.Client
-	ids   framework.ComponentIdGenerator
+	ranks  *ranks.Client
+	panels *store
+	ids    framework.ComponentIdGenerator
 }
 
 type command struct {
@@ -71,15 +73,19 @@ type command struct {
 }
 
 func newCommand(s services, guilds *state.State) *command {
-	s.ranks = ranks.From(guilds)
-	panels := &store{services: &s}
-	poster, granter := &poster{&s, panels}, newGranter(&s)
-	reactions := newReactions(&s, panels, granter)
-	return &command{&s, slices.Concat(
-		(&manager{&s, panels, poster, reactions}).routes(),
-		(&clicks{&s, panels, granter}).routes(),
-		newUpkeep(&s, panels, poster, reactions).routes(),
-	)}
+	s.ranks, s.panels = ranks.From(guilds), &store{services: &s}
+	granter, poster := &granter{&s}, &poster{&s}
+	reactions := &reactions{services: &s, granter: granter}
+	upkeep := &upkeep{services: &s, poster: poster, reactions: reactions}
+
+	s.guildWorker("attempts", "role_members WHERE attempt <> 0", granter.settleAttempts)
+	reactions.worker = s.guildWorker("reactions", "role_reactions WHERE "+isPending, reactions.applyPending)
+	s.panels.repairs = s.guildWorker("repair", "role_panels WHERE redraw <> 0 UNION SELECT guild_id FROM role_panels WHERE behind <> 0", upkeep.repair)
+	upkeep.unrecorded = framework.NewWorker(s.Background, framework.Work[snowflake.ID]{Name: "roles.unrecorded", Run: upkeep.fallBehind, LongestRest: time.Minute})
+	framework.NewWorker(s.Background, framework.Work[struct{}]{Name: "roles.sweep", Run: upkeep.sweep, Every: time.Hour})
+
+	manager, clicks := &manager{&s, poster, reactions}, &clicks{&s, granter}
+	return &command{&s, slices.Concat(manager.routes(), clicks.routes(), upkeep.routes())}
 }
 
 func (c *command) Setup(ids framework.ComponentIdGenerator) []framework.Route {
@@ -111,7 +117,7 @@ func (s *services) guildWorker(name, rows string, work func(context.Context, sno
 		},
 		Run: func(ctx context.Context, guild snowflake.ID) error {
 			err := work(ctx, guild)
-			if rejected(err) || errors.Is(err, publisher.ErrFull) { // for the guild's managers to mend, and no fault of the bot
+			if refused(err) || errors.Is(err, publisher.ErrFull) { // for the guild's managers to mend, and no fault of the bot
 				return framework.Refuse(err.Error())
 			}
 			return err
@@ -119,7 +125,51 @@ func (s *services) guildWorker(name, rows string, work func(context.Context, sno
 	})
 }
 
-// despiteStop returns a context for what must be written although ctx has ended.
-func despiteStop(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
+// problem is a refusal that has yet to be put into someone's language.
+type problem struct {
+	key  string
+	args framework.Args
+}
+
+func (p *problem) Error() string { return p.key }
+
+func refuse(key string, args framework.Args) error { return &problem{"roles." + key, args} }
+
+var errNoPanel = refuse("gone", nil)
+
+// explain is middleware that turns what the user can understand or mend into a refusal.
+func explain(ctx context.Context, e *framework.Event, next func(context.Context) error) error {
+	err := next(ctx)
+	if unfit, ok := errors.AsType[*ranks.UnfitError](err); ok {
+		err = refuse("unsafe."+string(unfit.Reason), framework.Args{
+			"Role": framework.Escape(unfit.Role.Name), "Permissions": framework.PermissionNames(unfit.Powers), "Channel": discord.ChannelMention(unfit.Channel),
+		})
+	} else if errors.Is(err, publisher.ErrFull) {
+		err = refuse("log_full", nil)
+	}
+	if p, ok := errors.AsType[*problem](err); ok {
+		return framework.Refuse(e.T(p.key, p.args))
+	}
+	return err
+}
+
+// refused reports whether we or Discord have said no, as opposed to a failure.
+func refused(err error) bool {
+	return rejected(err) || errors.As(err, new(*problem)) || errors.As(err, new(*ranks.UnfitError))
+}
+
+// deleted reports whether Discord says that a panel's message no longer exists.
+func deleted(err error) bool {
+	return rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMessage, rest.JSONErrorCodeUnknownChannel)
+}
+
+func forbidden(err error) bool {
+	return rest.IsJSONErrorCode(err, rest.JSONErrorCodeMissingAccess, rest.JSONErrorCodeLackPermissionsToPerformAction)
+}
+
+// rejected reports whether Discord refused the request itself: it took no effect, and would be refused again.
+func rejected(err error) bool {
+	answer, ok := errors.AsType[*rest.Error](err)
+	return ok && answer.Response != nil &&
+		slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound}, answer.Response.StatusCode)
 }

@@ -14,30 +14,15 @@ import (
 )
 
 // Hearing of deleted messages would mean hearing of all messages. So each hour a replica asks about a few panels instead.
-const (
-	lookEvery    = 24 * time.Hour
-	looksPerHour = 100
-)
+const lookEvery, looksPerHour = 24 * time.Hour, 100
 
 // upkeep keeps the panels in step with their roles, messages, channels and guilds, even where the plugin is off.
 type upkeep struct {
 	*services
-	panels    *store
 	poster    *poster
 	reactions *reactions
 	// unrecorded marks the guilds of which an event could not be written down, once the database is back.
 	unrecorded *framework.Worker[snowflake.ID]
-}
-
-func newUpkeep(s *services, panels *store, poster *poster, reactions *reactions) *upkeep {
-	u := &upkeep{services: s, panels: panels, poster: poster, reactions: reactions}
-	const due = "role_panels WHERE redraw <> 0 UNION SELECT guild_id FROM role_panels WHERE behind <> 0"
-	panels.repairs = s.guildWorker("repair", due, func(ctx context.Context, guild snowflake.ID) error {
-		return panels.each(framework.Bulk(ctx), u.repair, "guild_id = ? AND (redraw <> 0 OR behind <> 0)", guild)
-	})
-	u.unrecorded = framework.NewWorker(s.Background, framework.Work[snowflake.ID]{Name: "roles.unrecorded", Run: u.fallBehind, LongestRest: time.Minute})
-	framework.NewWorker(s.Background, framework.Work[struct{}]{Name: "roles.sweep", Run: u.sweep, Every: time.Hour})
-	return u
 }
 
 func (u *upkeep) routes() []framework.Route {
@@ -52,6 +37,9 @@ func (u *upkeep) routes() []framework.Route {
 	channelDeleted := func(ctx context.Context, e gateway.EventThreadDelete) error { // its threads go without an event of their own
 		return u.orLater(e.GuildID, u.panels.each(ctx, u.panels.forget, "channel_id = ?0 OR parent_id = ?0", e.ID))
 	}
+	roleChanged := func(ctx context.Context, e gateway.EventGuildRoleDelete) error {
+		return u.orLater(e.GuildID, u.panels.each(ctx, u.followRoles, "guild_id = ?", e.GuildID))
+	}
 	routes := []framework.Route{
 		reacted(gateway.EventTypeMessageReactionAdd, added),
 		reacted(gateway.EventTypeMessageReactionRemove, removed),
@@ -59,11 +47,13 @@ func (u *upkeep) routes() []framework.Route {
 		framework.OnEvent(gateway.EventTypeMessageReactionRemoveEmoji, cleared),
 		framework.OnEvent(gateway.EventTypeChannelDelete, channelDeleted),
 		framework.OnEvent(gateway.EventTypeThreadDelete, channelDeleted),
-		framework.OnEvent(gateway.EventTypeGuildRoleUpdate, u.roleChanged),
-		framework.OnEvent(gateway.EventTypeGuildRoleDelete, u.roleChanged),
+		framework.OnEvent(gateway.EventTypeGuildRoleUpdate, roleChanged),
+		framework.OnEvent(gateway.EventTypeGuildRoleDelete, roleChanged),
 		framework.OnMissedEvents(func(ctx context.Context, guild snowflake.ID) error { return u.orLater(guild, u.fallBehind(ctx, guild)) }),
 		framework.On(u.ready),
-		framework.On(u.guildDeleted),
+		framework.On(func(ctx context.Context, e gateway.EventGuildDelete) error { // an outage is no removal
+			return u.panels.each(ctx, u.panels.forget, "guild_id = ? AND NOT ?", e.ID, e.Unavailable)
+		}),
 	}
 	for i, route := range routes {
 		routes[i] = route.WhileOff()
@@ -83,10 +73,6 @@ func (u *upkeep) fallBehind(ctx context.Context, guild snowflake.ID) error {
 	return u.panels.markDue(ctx, dueCatchUp, "guild_id = ?", guild)
 }
 
-func (u *upkeep) roleChanged(ctx context.Context, e gateway.EventGuildRoleDelete) error {
-	return u.orLater(e.GuildID, u.panels.each(ctx, u.followRoles, "guild_id = ?", e.GuildID))
-}
-
 // followRoles has the panel redrawn if one of its roles has been renamed or deleted.
 func (u *upkeep) followRoles(ctx context.Context, p *panel) error {
 	guild, err := u.ranks.Guild(ctx, p.GuildID)
@@ -96,22 +82,14 @@ func (u *upkeep) followRoles(ctx context.Context, p *panel) error {
 	return u.panels.markDue(ctx, dueRedraw, "id = ?", p.ID)
 }
 
-func (u *upkeep) guildDeleted(ctx context.Context, e gateway.EventGuildDelete) error {
-	if e.Unavailable {
-		return nil
-	}
-	return u.panels.each(ctx, u.panels.forget, "guild_id = ?", e.ID)
-}
-
 // ready forgets the shard's guilds that removed the bot while it was away.
 func (u *upkeep) ready(ctx context.Context, e gateway.EventReady) error {
-	joined := make(map[snowflake.ID]bool, len(e.Guilds))
-	for _, guild := range e.Guilds {
-		joined[guild.ID] = true
-	}
 	var guilds []snowflake.ID
 	err := u.DB.NewRaw("SELECT DISTINCT guild_id FROM role_panels WHERE (guild_id >> 22) % ? = ?", max(1, e.Shard[1]), e.Shard[0]).Scan(ctx, &guilds)
-	for _, guild := range slices.DeleteFunc(guilds, func(guild snowflake.ID) bool { return joined[guild] }) {
+	for _, joined := range e.Guilds {
+		guilds = slices.DeleteFunc(guilds, func(guild snowflake.ID) bool { return guild == joined.ID })
+	}
+	for _, guild := range guilds {
 		_, answer := u.Rest.GetGuild(guild, false, rest.WithCtx(framework.Bulk(ctx)))
 		if rest.IsJSONErrorCode(answer, rest.JSONErrorCodeUnknownGuild) || forbidden(answer) {
 			answer = u.panels.each(ctx, u.panels.forget, "guild_id = ?", guild)
@@ -121,42 +99,32 @@ func (u *upkeep) ready(ctx context.Context, e gateway.EventReady) error {
 	return err
 }
 
-// repair does what is due on a panel. Members get their roles even while its message cannot be redrawn.
-func (u *upkeep) repair(ctx context.Context, known *panel) error {
-	err := u.panels.change(ctx, known, func(p *panel) (err error) {
-		if p.Redraw != 0 {
-			err = u.poster.redraw(ctx, p)
-		}
-		if p.Behind != 0 && p.MessageID != 0 && u.System.Enabled(p.GuildID, pluginName) && !deleted(err) {
-			err = errors.Join(u.catchUp(ctx, p, err == nil), err)
-		}
-		return err
-	})
-	if errors.Is(err, errNoPanel) {
-		return nil
-	}
-	return err
+// repair does what is due on a guild's panels. Members get their roles even while a message cannot be redrawn.
+func (u *upkeep) repair(ctx context.Context, guild snowflake.ID) error {
+	return u.panels.each(framework.Bulk(ctx), func(ctx context.Context, known *panel) error {
+		return u.panels.change(ctx, known, func(p *panel) (err error) {
+			if p.Redraw != 0 {
+				err = u.poster.redraw(ctx, p)
+			}
+			if p.Behind != 0 && p.MessageID != 0 && u.System.Enabled(guild, pluginName) && !deleted(err) {
+				err = errors.Join(u.catchUp(ctx, p), err)
+			}
+			return err
+		})
+	}, "guild_id = ? AND (redraw <> 0 OR behind <> 0)", guild)
 }
 
 // catchUp makes up for missed events. It costs no request unless the panel has reactions, or the state lacks its channel.
-func (u *upkeep) catchUp(ctx context.Context, p *panel, drawn bool) error {
-	if _, err := u.ranks.Channel(ctx, p.ChannelID); err != nil && !forbidden(err) {
-		return err
+func (u *upkeep) catchUp(ctx context.Context, p *panel) error {
+	_, err := u.ranks.Channel(ctx, p.ChannelID)
+	if err == nil || forbidden(err) {
+		err = u.followRoles(ctx, p)
 	}
-	if err := u.followRoles(ctx, p); err != nil {
-		return err
+	if err == nil && p.Style == styleReactions {
+		err = u.reactions.catchUp(ctx, p)
 	}
-	if p.Style == styleReactions {
-		message, err := u.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx))
-		if err == nil && drawn && len(p.unseeded(message.Reactions)) > 0 {
-			err = u.panels.markDue(ctx, dueRedraw, "id = ?", p.ID)
-		}
-		if err == nil {
-			err = u.reactions.catchUp(ctx, p, message.Reactions)
-		}
-		if err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	return u.panels.markDone(ctx, p, dueCatchUp, p.Behind)
 }

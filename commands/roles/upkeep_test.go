@@ -1,14 +1,17 @@
 package roles_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/disgoorg/disgo/gateway"
 
+	"github.com/buttonwood-go/buttonwood/commands/auditlog"
 	"github.com/buttonwood-go/buttonwood/commands/roles"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
+	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
 func TestPanelsFollowTheirRoles(t *testing.T) {
@@ -181,4 +184,30 @@ func TestAFailedEditPutsThePanelBack(t *testing.T) {
 		s.Skip(time.Minute)
 		panel.WantContains("Colours")
 	})
+}
+
+func TestAFullReactionPanelCanChangeAnEmoji(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	var others string
+	for i := range 19 {
+		others += " " + mention(s.Role(fmt.Sprint("Team ", i)))
+	}
+	s.create("reactions", bottest.Options{"roles": "🔴 Red" + others})
+	panel := s.LastMessage(s.ChannelID)
+	s.edit(panel, bottest.Options{"roles": "🍎 Red" + others}).WantContains("updated")
+	s.ann.React(panel, "🍎")
+	s.wantColours(s.ann, "Red")
+}
+
+func TestAReplicaOfTheReleaseLeavesHistoriesThatCanBeRead(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		log, panel := s.startLog(), s.post("buttons", "any")
+		s.act(s.Discord.GrantRole(s.GuildID, s.ann.ID, s.red.ID))
+		_, err := s.db.ExecContext(t.Context(), "INSERT INTO role_members (guild_id, user_id, stamp, clicks, changed, attempt) VALUES (?, ?, 1, '[]', ?, ?)",
+			int64(s.GuildID), int64(s.ann.ID), `{"`+s.red.ID.String()+`":true}`, int64(s.red.ID))
+		s.act(err)
+		s.ann.Click(panel, "Red")
+		s.wantLog(log, "added Red, removed Red")
+	}, publisher.Plugin, auditlog.Plugin)
 }

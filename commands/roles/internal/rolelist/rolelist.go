@@ -11,6 +11,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
+	"github.com/rivo/uniseg"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 )
@@ -22,24 +23,10 @@ type Entry struct {
 	Emoji Emoji        `json:"emoji,omitzero"`
 }
 
-// Reason is why a list was refused. It is also the last part of a translation's key.
-type Reason string
-
-// The reasons.
-const (
-	Empty        Reason = "empty"
-	UnknownRole  Reason = "unknown_role"
-	UnknownEmoji Reason = "unknown_emoji"
-	Ambiguous    Reason = "ambiguous"
-	Repeated     Reason = "repeated"
-	LoneEmoji    Reason = "lone_emoji"
-)
-
 // Error is a list that could not be read.
 type Error struct {
-	Reason Reason
-	// Text is the part at fault.
-	Text string
+	Reason string // the last part of a translation's key
+	Text   string // the part at fault
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("role list: %s: %q", e.Reason, e.Text) }
@@ -47,18 +34,17 @@ func (e *Error) Error() string { return fmt.Sprintf("role list: %s: %q", e.Reaso
 // Parse reads role mentions, IDs and names. Where several names fit, the longest wins. Its error is an *Error.
 func Parse(text string, roles []discord.Role, emojis []discord.Emoji) ([]Entry, error) {
 	p := parser{roles: roles, emojis: emojis}
-	for text = skip(text, separator); text != ""; text = skip(text, separator) {
+	for text = strings.TrimLeftFunc(text, separator); text != ""; text = strings.TrimLeftFunc(text, separator) {
 		length, err := p.step(text)
 		if err != nil {
 			return nil, err
 		}
 		text = text[length:]
 	}
-	switch {
-	case p.emoji != Emoji{}:
-		return nil, &Error{LoneEmoji, p.emoji.String()}
-	case len(p.items) == 0:
-		return nil, &Error{Reason: Empty}
+	if p.emoji != (Emoji{}) {
+		return nil, &Error{"lone_emoji", p.emoji.String()}
+	} else if len(p.items) == 0 {
+		return nil, &Error{Reason: "empty"}
 	}
 	return p.items, nil
 }
@@ -77,42 +63,34 @@ func (p *parser) step(text string) (int, error) {
 	waiting := p.emoji != Emoji{}
 	if !waiting && emojiLength > 0 && emojiLength >= length {
 		// An emoji that is also a role's whole name stands for that role, unless another follows directly.
-		next := skip(text[emojiLength:], blank)
+		next := strings.TrimLeftFunc(text[emojiLength:], blank)
 		if following, _ := p.leadingRole(next); length == 0 || len(following) > 0 && LeadingUnicodeEmoji(next) == (Emoji{}) {
 			p.emoji = emoji
 			return emojiLength, nil
 		}
 	}
 	first, size := utf8.DecodeRuneInString(text)
-	switch {
+	switch conjunction := max(nameLength(text, "and"), nameLength(text, "&")); {
 	case len(matches) > 1:
-		return 0, &Error{Ambiguous, text[:length]}
+		return 0, &Error{"ambiguous", text[:length]}
+	case len(matches) == 1 && slices.ContainsFunc(p.items, func(item Entry) bool { return item.Role == matches[0].ID }):
+		return 0, &Error{"repeated", matches[0].Name}
 	case len(matches) == 1:
-		return length, p.add(matches[0])
+		p.items, p.emoji = append(p.items, Entry{matches[0].ID, matches[0].Name, p.emoji}), Emoji{}
+		return length, nil
 	case emojiLength > 0:
-		return 0, &Error{LoneEmoji, p.emoji.String()}
+		return 0, &Error{"lone_emoji", p.emoji.String()}
 	case shortcode.MatchString(text):
-		return 0, &Error{UnknownEmoji, shortcode.FindString(text)}
+		return 0, &Error{"unknown_emoji", shortcode.FindString(text)}
 	case waiting && strings.ContainsRune("-–—:=→>", first), strings.ContainsRune(`•"“”„«»'‘’`, first):
 		return size, nil
-	case !waiting && len(p.items) > 0 && conjunction(text) > 0:
-		return conjunction(text), nil
+	case !waiting && len(p.items) > 0 && conjunction > 0:
+		return conjunction, nil
 	case strings.HasPrefix(text, `\n`): // typed where Discord takes no line break
 		return 2, nil
 	default:
-		return 0, &Error{UnknownRole, excerpt(text)}
+		return 0, &Error{"unknown_role", excerpt(text)}
 	}
-}
-
-// conjunction returns the length of the word that joins two roles, if text begins with one.
-func conjunction(text string) int { return max(nameLength(text, "and"), nameLength(text, "&")) }
-
-func (p *parser) add(role discord.Role) error {
-	if slices.ContainsFunc(p.items, func(item Entry) bool { return item.Role == role.ID }) {
-		return &Error{Repeated, role.Name}
-	}
-	p.items, p.emoji = append(p.items, Entry{role.ID, role.Name, p.emoji}), Emoji{}
-	return nil
 }
 
 var mentionOrID = regexp.MustCompile(`^(?:<@&(\d{1,20})>|(\d{1,20})\b)`)
@@ -125,13 +103,12 @@ func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
 			return p.roles[i : i+1], len(match[0])
 		}
 	}
-	bare := strings.TrimPrefix(text, "@")
 	for _, role := range p.roles {
 		n := nameLength(text, role.Name)
-		if n == 0 && bare != text {
-			if n = nameLength(bare, role.Name); n > 0 {
-				n++
-			}
+		if strings.HasPrefix(text, "@") {
+			n = max(n, nameLength(text, "@"+strings.TrimSpace(role.Name)))
+		} else if role.Name == "@everyone" { // people leave out the @ so as not to ping
+			n = nameLength(text, "everyone")
 		}
 		if n > length {
 			matches, length = nil, n
@@ -139,9 +116,6 @@ func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
 		if n == length && n > 0 {
 			matches = append(matches, role)
 		}
-	}
-	if n := nameLength(text, "everyone"); n > length { // people leave out the @ so as not to ping
-		return slices.DeleteFunc(slices.Clone(p.roles), func(role discord.Role) bool { return role.Name != "@everyone" }), n
 	}
 	typed := strings.TrimPrefix(text[:length], "@")
 	if exact := slices.DeleteFunc(slices.Clone(matches), func(role discord.Role) bool { return role.Name != typed }); len(exact) > 0 {
@@ -160,7 +134,7 @@ func nameLength(text, name string) int {
 		case want == '\ufe0f', blank(want) && blank(last):
 			continue
 		case blank(want) && blank(got):
-			rest = skip(rest, blank)
+			rest = strings.TrimLeftFunc(rest, blank)
 		case size > 0 && alike(got, want):
 			rest = strings.TrimPrefix(rest[size:], presentationSelector)
 		default:
@@ -191,8 +165,6 @@ func separator(r rune) bool {
 	return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune(",;|，、；", r)
 }
 
-func skip(text string, while func(rune) bool) string { return strings.TrimLeftFunc(text, while) }
-
 // excerpt returns the beginning of text, up to where the next role would plainly start.
 func excerpt(text string) string {
 	for i, r := range text {
@@ -201,4 +173,72 @@ func excerpt(text string) string {
 		}
 	}
 	return text
+}
+
+const (
+	presentationSelector = "\ufe0f"
+	keycap               = "\u20e3"
+	longestEmoji         = 64 // in bytes; the longest standard sequence has 35
+)
+
+// Emoji is a custom emoji, which has an ID, or a Unicode one, which has only a Name. The zero value is none.
+type Emoji discord.ComponentEmoji
+
+// Spelling is a custom emoji's ID, or a Unicode one exactly as it was used.
+func (e Emoji) Spelling() string {
+	if e.ID != 0 {
+		return e.ID.String()
+	}
+	return e.Name
+}
+
+// Key is equal for all spellings of one emoji: a custom one under any name, a Unicode one with or without U+FE0F.
+func (e Emoji) Key() string { return strings.ReplaceAll(e.Spelling(), presentationSelector, "") }
+
+// String returns the emoji as it is written in a message.
+func (e Emoji) String() string {
+	if e.ID == 0 {
+		return e.Name
+	}
+	return discord.Emoji{ID: e.ID, Name: e.Name, Animated: e.Animated}.Mention()
+}
+
+var (
+	customEmoji = regexp.MustCompile(`^<(a?):(\w{1,32}):(\d{1,20})>`)
+	shortcode   = regexp.MustCompile(`^:([\w+-]{1,32}):`)
+)
+
+// leadingEmoji returns the emoji that text begins with and its length, which is 0 if there is none.
+func leadingEmoji(text string, custom []discord.Emoji) (Emoji, int) {
+	if match := customEmoji.FindStringSubmatch(text); match != nil {
+		if id, err := snowflake.Parse(match[3]); err == nil && id != 0 {
+			return Emoji{ID: id, Name: match[2], Animated: match[1] != ""}, len(match[0])
+		}
+	}
+	if match := shortcode.FindStringSubmatch(text); match != nil {
+		for _, emoji := range custom {
+			if strings.EqualFold(emoji.Name, match[1]) {
+				return Emoji{ID: emoji.ID, Name: emoji.Name, Animated: emoji.Animated}, len(match[0])
+			}
+		}
+	}
+	emoji := LeadingUnicodeEmoji(text)
+	return emoji, len(emoji.Name)
+}
+
+// LeadingUnicodeEmoji returns the Unicode emoji that text begins with, whole with its skin tone and joined parts.
+func LeadingUnicodeEmoji(text string) Emoji {
+	cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(text[:min(len(text), longestEmoji)], -1)
+	first, _ := utf8.DecodeRuneInString(cluster)
+	isKeycap := strings.ContainsRune("0123456789#*", first) && strings.HasSuffix(cluster, keycap)
+	if isKeycap || '🇦' <= first && first <= '🇿' || pictographic(first) {
+		return Emoji{Name: cluster}
+	}
+	return Emoji{}
+}
+
+// pictographic reports Unicode's Extended_Pictographic property, which Go's tables lack and uniseg shows only
+// by its effect: such a character joins an emoji across U+200D, yet does not cling to a letter.
+func pictographic(r rune) bool {
+	return r >= utf8.RuneSelf && uniseg.GraphemeClusterCount("😀\u200d"+string(r)) == 1 && uniseg.GraphemeClusterCount("a"+string(r)) == 2
 }

@@ -96,7 +96,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, name string) {
 		items, err := rolelist.Parse(text, append(slices.Clone(roles), discord.Role{ID: 1, Name: name}), emojis)
 		if err != nil {
-			if refusal, ok := errors.AsType[*rolelist.Error](err); !ok || refusal.Reason == rolelist.UnknownRole && len(refusal.Text) > 104 {
+			if refusal, ok := errors.AsType[*rolelist.Error](err); !ok || refusal.Reason == "unknown_role" && len(refusal.Text) > 104 {
 				t.Fatalf("the error is %#v", err)
 			}
 			return
