@@ -9,11 +9,9 @@ import (
 	"unicode"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/framework/ranks"
 	"github.com/buttonwood-go/buttonwood/sharding/publisher"
 )
 
@@ -39,15 +37,17 @@ func (c *command) set(ctx context.Context, e *framework.SlashEvent, o setOptions
 	}
 	var obstacles, advice []string
 	for _, channel := range channels {
-		found, err := c.inspect(ctx, guild, channel)
+		found, err := c.ranks.Posting(ctx, guild, channel)
 		if err != nil {
 			return err
 		}
-		args := framework.Args{"Channel": discord.ChannelMention(channel), "Permissions": framework.PermissionNames(found.missing)}
-		if found.obstacle != "" {
-			obstacles = append(obstacles, e.T(found.obstacle, args))
-		} else if found.missing != 0 {
-			advice = append(advice, e.T("auditlog.set.advice", args))
+		say := func(key string, missing discord.Permissions) string {
+			return e.T("auditlog.set."+key, framework.Args{"Channel": discord.ChannelMention(channel), "Permissions": framework.PermissionNames(missing)})
+		}
+		if found.Obstacle != "" {
+			obstacles = append(obstacles, say(string(found.Obstacle), found.Missing))
+		} else if missing := publisher.Permissions &^ discord.PermissionSendMessages &^ found.Held; missing != 0 {
+			advice = append(advice, say("advice", missing))
 		}
 	}
 	if len(obstacles) > 0 {
@@ -57,34 +57,6 @@ func (c *command) set(ctx context.Context, e *framework.SlashEvent, o setOptions
 		return err
 	}
 	return e.Say(ctx, strings.Join(append([]string{describeChannels(e, channels)}, abridge(e, advice)...), "\n"))
-}
-
-// finding is what stands between the bot and logging to a channel.
-type finding struct {
-	obstacle string // a translation's key, or empty if the bot can write there
-	missing  discord.Permissions
-}
-
-var messageChannels = []discord.ChannelType{
-	discord.ChannelTypeGuildText, discord.ChannelTypeGuildNews, discord.ChannelTypeGuildVoice, discord.ChannelTypeGuildStageVoice,
-}
-
-func (c *command) inspect(ctx context.Context, guild *ranks.Guild, id snowflake.ID) (finding, error) {
-	channel, err := c.ranks.Channel(ctx, id)
-	hidden := rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownChannel, rest.JSONErrorCodeMissingAccess)
-	switch {
-	case err != nil && !hidden:
-		return finding{}, err
-	case hidden || channel.GuildID != guild.ID: // one answer for both, which tells nothing of other guilds
-		return finding{obstacle: "auditlog.set.unknown"}, nil
-	case !channel.IsThread() && !slices.Contains(messageChannels, channel.Type):
-		return finding{obstacle: "auditlog.set.holds_no_messages"}, nil
-	}
-	held := guild.PermissionsIn(channel, guild.Bot)
-	if missing := (discord.PermissionViewChannel | channel.SendPermission()) &^ held; missing != 0 {
-		return finding{obstacle: "auditlog.set.cannot_write", missing: missing}, nil
-	}
-	return finding{missing: publisher.Permissions &^ discord.PermissionSendMessages &^ held}, nil
 }
 
 // channelWord matches a mention, a bare ID, or the link that Copy Link gives.

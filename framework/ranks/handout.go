@@ -22,7 +22,7 @@ const powers = discord.PermissionAdministrator | discord.PermissionManageGuild |
 const commonPowers = discord.PermissionMentionEveryone | discord.PermissionCreateGuildExpressions |
 	discord.PermissionPinMessages | discord.PermissionBypassSlowmode
 
-// Reason is why a role must not be handed out. Its text can end a translation's key.
+// Reason is why a role must not be handed out, or the bot cannot post. Its text can end a translation's key.
 type Reason string
 
 // The reasons of an [UnfitError].
