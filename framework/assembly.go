@@ -54,6 +54,7 @@ func assemble(services wiring.Services, plugins []Plugin) (wiring.Parts, error) 
 	s.handling, a.stopHandling = context.WithCancel(context.Background())
 	a.listeners = &listeners{handling: s.handling, state: guilds.New(services.Client.Rest()), switches: s.switches, report: s.report, activity: s.activity}
 	a.listeners.bot.Store(uint64(services.Client.ApplicationID()))
+	s.settings, s.offers = newServerSettings(s, a.background), newCommandOffers(files, a.listeners.state)
 	a.housekeeping = newHousekeeping(services, a.background)
 	relay := &relay{system: s, listeners: a.listeners}
 	return wiring.Parts{Plugins: a.pluginOptions(), Intake: intake{s, a.listeners, relay}, Holder: relay,

@@ -56,6 +56,9 @@ func (r Route) RequireBot(permissions discord.Permissions) Route {
 		r.d.botNeeds |= discord.PermissionSendMessagesInThreads // which is what the check reads in a thread
 	}
 	return r.Check(func(ctx context.Context, i *Interaction) error {
+		if surveyOf(ctx) != nil {
+			return nil
+		}
 		if permissions&(discord.PermissionViewChannel|access.Chat) != 0 && i.outsideThread(ctx) {
 			return i.refuse("obstacle.private_thread")
 		}
@@ -84,11 +87,15 @@ func (r Route) RequireRole(roles ...snowflake.ID) Route {
 // OwnerOnly refuses all but the application's owner and the members of its team. It asks Discord each time.
 func (r Route) OwnerOnly() Route {
 	return r.Check(func(ctx context.Context, i *Interaction) error {
-		var application discord.Application
-		if err := i.system.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, &application, rest.WithCtx(ctx)); err != nil {
+		owner, err := surveyOf(ctx).isOwner(func() (bool, error) {
+			var application discord.Application
+			err := i.system.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, &application, rest.WithCtx(ctx))
+			return owns(application, i.in.User.ID), err
+		})
+		if err != nil {
 			return fmt.Errorf("find the application's owner: %w", err)
 		}
-		if !owns(application, i.in.User.ID) {
+		if !owner {
 			return i.refuse("owner_only")
 		}
 		return nil

@@ -14,7 +14,7 @@ import (
 )
 
 // CommandSystem routes every interaction to its handler. A plugin asks for it
-// to reload the bot, to switch plugins, or to translate outside a handler.
+// to reload the bot, to switch plugins, to list the commands, or to translate outside a handler.
 type CommandSystem struct {
 	services wiring.Services
 	plugins  []Plugin
@@ -23,6 +23,8 @@ type CommandSystem struct {
 
 	files    *reloader
 	switches *switchboard
+	settings *serverSettings
+	offers   *offers
 	report   reporter
 	activity *workers.Activity
 

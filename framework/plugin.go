@@ -12,7 +12,7 @@ import (
 // Plugin is a feature that a bot adds with one line. Only Name is required.
 //
 // Its constructors may ask for any plugin's services, and for rest.Rest, *bun.DB, *slog.Logger,
-// *componentstore.Store, prometheus.Registerer, fx.Lifecycle, [*CommandSystem], [*Background], [Cluster], [Clock] and [Settings].
+// *componentstore.Store, prometheus.Registerer, fx.Lifecycle, [*CommandSystem], [*Background], [Cluster], [Clock], [Settings] and [ServerSettings].
 type Plugin struct {
 	// Name identifies the plugin in bot.toml, in its migration history and to users:
 	// up to 32 lower-case letters, digits, - and _.
@@ -47,6 +47,8 @@ type Plugin struct {
 	Translations fs.FS
 	// Settings declares the plugin's table in bot.toml; see [SettingsFrom].
 	Settings SettingsDeclaration
+	// ServerSettings declares what each server's managers can set; see [ServerSettingsOf].
+	ServerSettings ServerSettingsDeclaration
 }
 
 // Command is a unit of a plugin: some routes and the state that their handlers share.

@@ -60,6 +60,9 @@ func clashingTypes(plugins []Plugin) (mistakes []error) {
 		if declared := plugin.Settings; declared.constructor != nil {
 			constructors = append(constructors, declared.constructor(nil, plugin.Name))
 		}
+		if declared := plugin.ServerSettings; declared.constructor != nil {
+			constructors = append(constructors, declared.constructor(nil, plugin.Name))
+		}
 		for _, constructor := range constructors {
 			t := reflect.TypeOf(constructor)
 			if t == nil || t.Kind() != reflect.Func || t.NumOut() == 0 || isFxOut(t.Out(0)) {
@@ -100,6 +103,9 @@ func (a *assembly) pluginOptions() fx.Option {
 		if declared := plugin.Settings; declared.constructor != nil {
 			module = append(module, fx.Provide(declared.constructor(s.files, plugin.Name)))
 		}
+		if declared := plugin.ServerSettings; declared.constructor != nil {
+			module = append(module, fx.Provide(declared.constructor(s.settings, plugin.Name)))
+		}
 		if plugin.Options != nil {
 			module = append(module, plugin.Options)
 		}
@@ -130,6 +136,8 @@ func (a *assembly) register(commands [][]reflect.Value) error {
 	for _, listener := range a.housekeeping.deletionListeners() {
 		builder.add(corePlugin, listener)
 	}
+	builder.add(corePlugin, s.offers.listener())
+	a.keepServerSettings(builder)
 	checkForms(s, builder)
 	a.followState(builder)
 	t := builder.finish()

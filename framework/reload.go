@@ -66,6 +66,7 @@ type reloader struct {
 func newReloader(services wiring.Services, plugins []Plugin) (*reloader, error) {
 	r := &reloader{services: services, plugins: plugins, syncer: &commandset.Syncer{
 		Rest: services.Client, DB: services.DB, ApplicationID: services.Client.ApplicationID(), DevGuild: services.DevGuild, Log: services.Log,
+		IDs: new(commandset.IDs),
 	}}
 	config, err := r.readFiles()
 	r.config.Store(config)

@@ -76,7 +76,8 @@ type Bot struct {
 	t       TB
 	config  Config
 	plugins []framework.Plugin
-	invited *emulator.Permissions // what the bot asked for when it last started
+	invited *emulator.Permissions    // what the bot asked for when it last started
+	system  *framework.CommandSystem // the last replica's
 	journal journal
 	turn    atomic.Uint64
 
@@ -149,7 +150,7 @@ func (b *Bot) start() error {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	config := host.Config{
-		Plugins: b.plugins, Files: b.config.Files, Now: b.Discord.Now, Options: b.config.Options, DeferAfter: b.config.DeferAfter,
+		Plugins: b.plugins, Files: b.config.Files, Now: b.Discord.Now, Options: fx.Populate(&b.system), DeferAfter: b.config.DeferAfter,
 		OwnServer: b.config.HTTP || b.config.Replicas > 1, Trace: b.journal.trace, Invite: b.invite,
 		Log: slog.New(slog.NewTextHandler(&b.journal, &slog.HandlerOptions{Level: slog.LevelDebug})),
 		Env: settings.Env{
@@ -158,6 +159,9 @@ func (b *Bot) start() error {
 		Attach: shards.Attach{Command: b.Discord.Command, Listen: func(intents gateway.Intents, deliver func(string, []byte)) func() {
 			return b.Discord.Attach(emulator.Intents(intents), deliver)
 		}},
+	}
+	if b.config.Options != nil {
+		config.Options = fx.Options(config.Options, b.config.Options)
 	}
 	if b.config.DevGuild {
 		config.Env.DevGuildID = snowflake.ID(b.GuildID)

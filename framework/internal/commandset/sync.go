@@ -28,6 +28,8 @@ type Syncer struct {
 	DevGuild snowflake.ID
 	// Log hears of guilds that are skipped because the bot is not in them. Nil means slog.Default.
 	Log *slog.Logger
+	// IDs, if set, is told the ID of each command that is read or written.
+	IDs *IDs
 }
 
 // Diff returns what Sync would change. It writes nothing.
@@ -108,6 +110,7 @@ func (s Syncer) scope(ctx context.Context, guild snowflake.ID, wanted []Command,
 	if err := s.Rest.Do(get.Compile(query, params...), nil, &current, rest.WithCtx(ctx)); err != nil {
 		return nil, fmt.Errorf("reading %s: %w", scopeName(guild), err)
 	}
+	s.IDs.note(guild, current)
 	changes, body, err := compare(guild, wanted, current)
 	if err != nil || !write {
 		return changes, err
@@ -121,9 +124,11 @@ func (s Syncer) scope(ctx context.Context, guild snowflake.ID, wanted []Command,
 	if len(changes) == 0 {
 		return nil, nil
 	}
-	if err := s.Rest.Do(put.Compile(nil, params...), body, nil, rest.WithCtx(ctx)); err != nil {
+	var written []json.RawMessage
+	if err := s.Rest.Do(put.Compile(nil, params...), body, &written, rest.WithCtx(ctx)); err != nil {
 		return nil, fmt.Errorf("writing %s: %w", scopeName(guild), err)
 	}
+	s.IDs.note(guild, written)
 	return changes, nil
 }
 

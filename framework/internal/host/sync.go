@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/disgoorg/disgo/rest"
-
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/internal/database"
@@ -45,8 +43,9 @@ func (b *Bot) syncOnce(ctx context.Context, timeout time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if !b.config.Env.SyncCommands {
-		// Nothing else would try the token of a bot that serves only HTTP.
-		return b.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, nil, rest.WithCtx(ctx))
+		// This tells the commands' IDs, for mentions. And nothing else would try the token of a bot that serves only HTTP.
+		_, err := b.parts.Commands.Diff(ctx)
+		return err
 	}
 	changes, err := b.parts.Commands.Sync(ctx)
 	for _, change := range changes {
