@@ -2,8 +2,10 @@ package faults_test
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -33,15 +35,16 @@ func benchmarkGap(b *testing.B, databaseURL string, guilds int, standby bool) {
 	b.Cleanup(discord.Close)
 	var guild emulator.Guild
 	for g := range guilds {
-		spec := emulator.Guild{Name: fmt.Sprint("guild ", g)}
-		for i := range 50 {
-			spec.Channels = append(spec.Channels, emulator.Channel{Name: fmt.Sprintf("channel-%x", g*7919+i*104729)})
-			if i < 40 {
-				spec.Roles = append(spec.Roles, emulator.Role{Name: fmt.Sprintf("role %x", g*104729+i*7919)})
-			}
-		}
-		guild, err = discord.AddGuild(spec)
+		guild, err = discord.AddGuild(emulator.Guild{Name: fmt.Sprint("guild ", g)})
 		check(err)
+		for range 50 - len(guild.Channels) {
+			_, err = discord.AddChannel(guild.ID, emulator.Channel{Name: strings.ToLower(rand.Text()[:12])})
+			check(err)
+		}
+		for range 40 - len(guild.Roles) {
+			_, err = discord.AddRole(guild.ID, emulator.Role{Name: rand.Text()[:12]})
+			check(err)
+		}
 	}
 	user := discord.As(guild.OwnerID, guild.Channels[0].ID)
 	use := func() *emulator.Interaction {

@@ -78,7 +78,9 @@ func TestSIGTERMFinishesTheHandler(t *testing.T) {
 			<-held.Struck()
 			p.Signal(syscall.SIGTERM)
 			p.WaitLog("msg=stopping")
-			w.wait(func() bool { return len(w.discord.Sessions()) == 0 })
+			if name == "gateway" {
+				p.WaitLog("Answering on while slow work finishes")
+			}
 			held.Remove()
 			w.wantText(w.answer(relay, nil).Text(), "done")
 			w.succeeds(p.Wait())
