@@ -13,7 +13,6 @@ import (
 )
 
 // clickTimeout is all that Discord allows, since a click may wait for minutes under the guild's role limit.
-// It waits in memory: a stop tells the member to try again.
 const clickTimeout = 14 * time.Minute
 
 type roleButton struct {
@@ -44,10 +43,7 @@ type ownMenu struct {
 func (ownMenu) Kind() string { return "roles.own_menu" }
 
 // clicks answers the buttons and menus.
-type clicks struct {
-	*services
-	granter *granter
-}
+type clicks struct{ *granter }
 
 func (c *clicks) routes() []framework.Route {
 	routes := []framework.Route{
@@ -95,9 +91,9 @@ func (c *clicks) serve(ctx context.Context, e *framework.ComponentEvent, id snow
 	u.user, u.click, u.arrived, u.listed = e.User().ID, e.ID(), c.now(), append([]snowflake.ID{}, e.Member().RoleIDs...)
 	var p *panel
 	var r result
-	err := c.granter.inTurn(ctx, e.GuildID(), u.user, func() (err error) {
+	err := c.inTurn(ctx, e.GuildID(), u.user, func() (err error) {
 		if p, err = c.panels.get(ctx, e.GuildID(), id); err == nil {
-			r, err = c.granter.grant(ctx, p, u)
+			r, err = c.grant(ctx, p, u)
 		}
 		return err
 	})

@@ -39,9 +39,8 @@ func (u use) outcome(p *panel, held []snowflake.ID) []snowflake.ID {
 		return without(held, u.add)
 	case p.Mode == modeOne && (u.clear || len(u.add) > 0):
 		return p.among(u.add)[:min(1, len(u.add))]
-	default:
-		return p.among(append(without(held, u.remove), u.add...))
 	}
+	return p.among(append(without(held, u.remove), u.add...))
 }
 
 func without(roles, unwanted []snowflake.ID) []snowflake.ID {

@@ -192,7 +192,10 @@ func (m *manager) list(ctx context.Context, e *framework.SlashEvent, _ struct{})
 	panels, err := m.panels.where(ctx, postedIn, e.GuildID())
 	asking, cancel := context.WithTimeout(ctx, askingTimeout)
 	defer cancel()
-	panels = slices.DeleteFunc(panels, func(p *panel) bool { return m.poster.gone(asking, p) && m.panels.forget(ctx, p) == nil })
+	panels = slices.DeleteFunc(panels, func(p *panel) bool {
+		_, err := m.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(asking))
+		return deleted(err) && m.panels.forget(ctx, p) == nil
+	})
 	if err != nil {
 		return err
 	} else if len(panels) == 0 {

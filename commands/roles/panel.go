@@ -32,6 +32,7 @@ type panel struct {
 	GuildID, ChannelID snowflake.ID
 	ParentID           snowflake.ID // the channel that ChannelID is a thread of, or zero
 	MessageID          snowflake.ID // zero until the message is known to have been posted
+	AuthorID           snowflake.ID // zero until the message has been seen
 	Title, Description string
 	Style, Mode        string
 	Locale             discord.Locale
@@ -158,10 +159,10 @@ func (s *store) each(ctx context.Context, do func(context.Context, *panel) error
 
 func (s *store) get(ctx context.Context, guild, id snowflake.ID) (*panel, error) {
 	panels, err := s.where(ctx, "id = ? AND guild_id = ?", id, guild)
-	if err != nil || len(panels) == 0 {
+	if len(panels) == 0 {
 		return nil, cmp.Or(err, errNoPanel)
 	}
-	return panels[0], nil
+	return panels[0], err
 }
 
 // change runs work on the panel as it is once nobody else is changing it, and forgets it if its message proves to be gone.

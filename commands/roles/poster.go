@@ -40,12 +40,11 @@ func (po *poster) publish(ctx context.Context, p *panel) error {
 func (po *poster) revise(ctx context.Context, old, edited *panel) error {
 	defer po.panels.repairs.Wake(old.GuildID)
 	content := []string{"title", "description", "style", "mode", "entries", dueRedraw, dueCatchUp}
-	old.Redraw, edited.Redraw, edited.Behind = po.now(), po.now(), po.now()
+	old.Redraw, old.Behind, edited.Redraw, edited.Behind = po.now(), po.now(), po.now(), po.now()
 	if err := po.panels.save(ctx, edited, content...); err != nil {
 		return err
 	}
 	if err := po.draw(ctx, edited); err != nil {
-		old.Behind = po.now()
 		return errors.Join(err, po.panels.save(ctx, old, content...))
 	}
 	return nil
@@ -56,12 +55,6 @@ func (po *poster) remove(ctx context.Context, p *panel) error {
 		return err
 	}
 	return po.panels.forget(ctx, p)
-}
-
-// gone is false unless Discord says so.
-func (po *poster) gone(ctx context.Context, p *panel) bool {
-	_, err := po.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx))
-	return deleted(err)
 }
 
 // redraw brings a panel up to date with its guild's roles, and its message with the panel.
@@ -110,8 +103,8 @@ func (po *poster) draw(ctx context.Context, p *panel) (err error) {
 	if err != nil {
 		return err
 	}
-	p.MessageID, p.CustomIDs = message.ID, customIDs
-	if err := errors.Join(po.panels.save(ctx, p, "message_id", "custom_ids"), po.seed(ctx, p, message.Reactions)); err != nil {
+	p.MessageID, p.AuthorID, p.CustomIDs = message.ID, message.Author.ID, customIDs
+	if err := errors.Join(po.panels.save(ctx, p, "message_id", "author_id", "custom_ids"), po.seed(ctx, p, message.Reactions)); err != nil {
 		return err
 	}
 	return po.panels.markDone(ctx, p, dueRedraw, p.Redraw)
@@ -188,9 +181,8 @@ func explainDrawing(p *panel, err error) error {
 		return refuse("setup.no_room_for_reactions", nil)
 	case forbidden(err), rest.IsJSONErrorCode(err, rest.JSONErrorCodeOperationOnArchivedThread):
 		return refuse("setup.forbidden", framework.Args{"Channel": discord.ChannelMention(p.ChannelID)})
-	default:
-		return err
 	}
+	return err
 }
 
 // inURL names a reaction. Discord goes by a custom emoji's ID, and a deleted one has no name.

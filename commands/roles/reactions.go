@@ -52,9 +52,7 @@ type reactionEvent struct {
 	User    snowflake.ID   `json:"user_id"`
 	Emoji   rolelist.Emoji `json:"emoji"`
 	Burst   bool           `json:"burst"`
-	Member  struct {
-		Roles []snowflake.ID `json:"roles"`
-	} `json:"member"`
+	Member  discord.Member `json:"member"` // only with an addition
 }
 
 // reactions writes members' reactions down, and acts on them in the background. So a guild's role limit
@@ -74,7 +72,7 @@ func (rs *reactions) record(ctx context.Context, e reactionEvent, state string) 
 		if !rs.System.Enabled(p.GuildID, pluginName) {
 			return rs.panels.markDue(ctx, dueCatchUp, "id = ?", p.ID)
 		}
-		r := reaction{PanelID: p.ID, UserID: e.User, Emoji: e.Emoji.Spelling(), GuildID: p.GuildID, State: state, Stamp: rs.now(), Held: e.Member.Roles}
+		r := reaction{PanelID: p.ID, UserID: e.User, Emoji: e.Emoji.Spelling(), GuildID: p.GuildID, State: state, Stamp: rs.now(), Held: e.Member.RoleIDs}
 		if e.Burst {
 			r.Type = discord.MessageReactionTypeBurst
 		}
@@ -99,7 +97,7 @@ func (rs *reactions) applyPending(ctx context.Context, guild snowflake.ID) error
 // apply acts on a pending reaction together with its member's others to that panel.
 func (rs *reactions) apply(ctx context.Context, first reaction) error {
 	p, err := rs.panels.get(ctx, first.GuildID, first.PanelID)
-	if errors.Is(err, errNoPanel) {
+	if errors.Is(err, errNoPanel) { // the reaction was written just as the panel went
 		return rs.panels.forget(ctx, &panel{ID: first.PanelID})
 	} else if err != nil {
 		return err

@@ -84,7 +84,7 @@ func newCommand(s services, guilds *state.State) *command {
 	upkeep.unrecorded = framework.NewWorker(s.Background, framework.Work[snowflake.ID]{Name: "roles.unrecorded", Run: upkeep.fallBehind, LongestRest: time.Minute})
 	framework.NewWorker(s.Background, framework.Work[struct{}]{Name: "roles.sweep", Run: upkeep.sweep, Every: time.Hour})
 
-	manager, clicks := &manager{&s, poster, reactions}, &clicks{&s, granter}
+	manager, clicks := &manager{&s, poster, reactions}, &clicks{granter}
 	return &command{&s, slices.Concat(manager.routes(), clicks.routes(), upkeep.routes())}
 }
 

@@ -82,7 +82,7 @@ func (u *upkeep) followRoles(ctx context.Context, p *panel) error {
 	return u.panels.markDue(ctx, dueRedraw, "id = ?", p.ID)
 }
 
-// ready forgets the shard's guilds that removed the bot while it was away.
+// ready forgets the shard's guilds that removed the bot while it was away, as far as their panels are known to be its own.
 func (u *upkeep) ready(ctx context.Context, e gateway.EventReady) error {
 	var guilds []snowflake.ID
 	err := u.DB.NewRaw("SELECT DISTINCT guild_id FROM role_panels WHERE (guild_id >> 22) % ? = ?", max(1, e.Shard[1]), e.Shard[0]).Scan(ctx, &guilds)
@@ -92,7 +92,7 @@ func (u *upkeep) ready(ctx context.Context, e gateway.EventReady) error {
 	for _, guild := range guilds {
 		_, answer := u.Rest.GetGuild(guild, false, rest.WithCtx(framework.Bulk(ctx)))
 		if rest.IsJSONErrorCode(answer, rest.JSONErrorCodeUnknownGuild) || forbidden(answer) {
-			answer = u.panels.each(ctx, u.panels.forget, "guild_id = ?", guild)
+			answer = u.panels.each(ctx, u.panels.forget, "guild_id = ? AND author_id = ?", guild, e.User.ID)
 		}
 		err = errors.Join(err, answer)
 	}
@@ -123,20 +123,26 @@ func (u *upkeep) catchUp(ctx context.Context, p *panel) error {
 	if err == nil && p.Style == styleReactions {
 		err = u.reactions.catchUp(ctx, p)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = u.panels.markDone(ctx, p, dueCatchUp, p.Behind)
 	}
-	return u.panels.markDone(ctx, p, dueCatchUp, p.Behind)
+	return err
 }
 
 // sweep drops old histories, and forgets those of the longest unchecked panels whose messages are gone.
 func (u *upkeep) sweep(ctx context.Context, _ struct{}) error {
 	_, err := u.DB.ExecContext(ctx, "DELETE FROM role_members WHERE stamp <= ? AND attempt = 0", u.now()-int64(historyLife))
 	return errors.Join(err, u.panels.each(ctx, func(ctx context.Context, p *panel) error {
-		if p.MessageID != 0 && u.poster.gone(framework.Bulk(ctx), p) {
+		bot, err := u.ranks.BotID(ctx)
+		if err != nil {
+			return err
+		}
+		if message, err := u.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(framework.Bulk(ctx))); err == nil {
+			p.AuthorID = message.Author.ID
+		} else if deleted(err) && p.AuthorID == bot { // another application's panel is none of this one's business
 			return u.panels.forget(ctx, p)
 		}
 		p.NextLook = u.now() + int64(lookEvery)
-		return u.panels.save(ctx, p, "next_look")
-	}, "id IN (SELECT id FROM role_panels WHERE next_look <= ? ORDER BY next_look LIMIT ?)", u.now(), looksPerHour))
+		return u.panels.save(ctx, p, "author_id", "next_look")
+	}, "id IN (SELECT id FROM role_panels WHERE next_look <= ? AND message_id <> 0 ORDER BY next_look LIMIT ?)", u.now(), looksPerHour))
 }

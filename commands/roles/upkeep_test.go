@@ -92,15 +92,34 @@ func TestTheSlowCheckIsDailyAndActsOnlyOnAnUnknownMessage(t *testing.T) {
 	}
 	const routeMessage = "GET /channels/{channel}/messages/{message}"
 	s := newServer(t, bottest.Config{})
-	panel := s.post("buttons", "any")
+	panel := s.post("reactions", "any") // it shows no ID, for which the framework would ask too
+	before := s.Discord.RequestCount(routeMessage)
 	s.Inject(emulator.Fault{Route: routeMessage, Status: 403, Code: 50001})
 	for range 7 {
 		s.Skip(5 * time.Hour)
 	}
-	if looks := s.Discord.RequestCount(routeMessage); looks != 1 {
+	if looks := s.Discord.RequestCount(routeMessage) - before; looks != 1 {
 		t.Errorf("the message was asked about %d times in 35 hours", looks)
 	}
-	s.ann.Click(panel, "Red").WantContains("Added")
+	s.ann.React(panel, "🔴")
+	s.wantColours(s.ann, "Red")
+}
+
+func TestTheSlowCheckLeavesAPanelThatIsNotKnownToBeOurs(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	seen, unseen := s.post("buttons", "any").ID(), s.post("buttons", "any").ID()
+	_, err := s.db.ExecContext(t.Context(), "UPDATE role_panels SET author_id = 0") // as the release stored them
+	s.act(err)
+	for _, message := range []emulator.ID{unseen, seen} {
+		s.act(s.Discord.DeleteMessages(message))
+		s.Skip(25 * time.Hour)
+	}
+	var left []int64
+	s.act(s.db.NewRaw("SELECT message_id FROM role_panels").Scan(t.Context(), &left))
+	if len(left) != 1 || left[0] != int64(unseen) {
+		t.Errorf("the panels of messages %v are left, want only %v", left, unseen)
+	}
 }
 
 func TestAGuildsOutageDeletesNothing(t *testing.T) {

@@ -88,9 +88,8 @@ func (p *parser) step(text string) (int, error) {
 		return conjunction, nil
 	case strings.HasPrefix(text, `\n`): // typed where Discord takes no line break
 		return 2, nil
-	default:
-		return 0, &Error{"unknown_role", excerpt(text)}
 	}
+	return 0, &Error{"unknown_role", excerpt(text)}
 }
 
 var mentionOrID = regexp.MustCompile(`^(?:<@&(\d{1,20})>|(\d{1,20})\b)`)
