@@ -91,10 +91,30 @@ func BenchmarkStore(b *testing.B) {
 			run("LockAndTransactionPerID", benchmarkBaseline)
 			run("GroupCommit", benchmarkGroupCommit)
 			run("CommitAndBind", benchmarkCommitAndBind)
+			for _, history := range []int{0, 50_000} {
+				run(fmt.Sprint("EditAfter", history), func(b *testing.B, w *world, s *componentstore.Store) { benchmarkEdit(b, w, s, history) })
+			}
 			run("HitRate", benchmarkHitRate)
 			run("Sweep", benchmarkSweep)
 			run("MissWithDurableHeat", benchmarkColdMiss)
 		})
+	}
+}
+
+// benchmarkEdit replaces the one ID of a message that has been edited so many times before.
+func benchmarkEdit(b *testing.B, w *world, s *componentstore.Store, history int) {
+	message := uint64(history + 1)
+	for range history / 500 {
+		for _, id := range w.createMany(s, 500, permanent) {
+			w.send(s, componentstore.Edited, message, id)
+		}
+		w.ok(s.Flush(b.Context()))
+	}
+	for b.Loop() {
+		_, err := s.DueWithin(b.Context(), message, time.Second)
+		w.ok(err)
+		w.send(s, componentstore.Edited, message, w.create(s, permanent))
+		w.ok(s.Flush(b.Context()))
 	}
 }
 

@@ -39,6 +39,7 @@ type binder struct {
 	gatherer[report] // its lock guards the rest
 	writer           *writer
 	now              func() time.Time
+	order            orderClock
 
 	unwritten map[*report][]report // the batches that are with the writer
 	written   memo[binding, bound]
@@ -50,6 +51,7 @@ type binder struct {
 func newBinder(w *writer, now func() time.Time) *binder {
 	b := &binder{writer: w, now: now, unwritten: map[*report][]report{}, seed: maphash.MakeSeed()}
 	b.period, b.submit = linger, b.write
+	b.order = orderClock{now: func() int64 { return time.Now().UnixNano() }, query: w.dialect.serverNanos}
 	return b
 }
 
@@ -123,7 +125,9 @@ func (b *binder) write(reports []report) {
 	err := b.writer.later(&write{
 		weight: rows * rowWeight,
 		run: func(ctx context.Context, tx querier) (err error) {
-			stored, err = writeReports(ctx, tx, reports, b.now().UnixMilli())
+			if err = b.order.compare(ctx, tx); err == nil {
+				stored, err = writeReports(ctx, tx, reports, b.now().UnixMilli(), b.order)
+			}
 			return err
 		},
 		finished: func(err error) {

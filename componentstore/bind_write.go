@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 )
 
 // unbindLimit bounds the bindings that one batch of edits undoes. A longer history goes over several edits.
@@ -23,7 +22,7 @@ func (r report) binds() bool { return r.ID != 0 && r.outcome != Refused }
 
 // writeReports stores what the reports say of the IDs that exist, and returns the traits of those.
 // Their order does not matter: other processes' reports arrive in any order, too.
-func writeReports(ctx context.Context, tx querier, reports []report, now int64) (map[string]traits, error) {
+func writeReports(ctx context.Context, tx querier, reports []report, now int64, order orderClock) (map[string]traits, error) {
 	stored, err := readTraits(ctx, tx, reports)
 	if err != nil {
 		return nil, err
@@ -35,6 +34,9 @@ func writeReports(ctx context.Context, tx querier, reports []report, now int64) 
 		shown, dropped []string
 	)
 	for _, r := range reports {
+		if r.ended != 0 {
+			r.began, r.ended = r.began+order.offset, r.ended+order.offset
+		}
 		if r.outcome == Edited {
 			edits[r.ID] = max(edits[r.ID], r.began)
 		}
@@ -50,7 +52,7 @@ func writeReports(ctx context.Context, tx querier, reports []report, now int64) 
 		switch {
 		case len(r.uuids) == 0:
 		case r.outcome == Unknown && r.ID == 0:
-			statements = append(statements, holdSQL(textList(r.uuids), quote(cmp.Or(r.hold, fmt.Sprint(r.began)))))
+			statements = append(statements, holdSQL(textList(r.uuids), quote(cmp.Or(r.hold, fmt.Sprint(r.began-order.offset)))))
 		case r.hold != "":
 			statements = append(statements, "DELETE FROM component_sends WHERE uuid IN "+textList(r.uuids)+" AND send = "+quote(r.hold))
 		}
@@ -61,8 +63,7 @@ func writeReports(ctx context.Context, tx querier, reports []report, now int64) 
 	if len(shown) > 0 {
 		statements = append(statements, showSQL(textList(shown)))
 	}
-	// A later time than this was written by a clock that was ahead.
-	horizon := time.Now().Add(time.Hour).UnixNano()
+	horizon := order.horizon()
 	for _, statement := range append(statements, bindSQL(bindings, stored, now, horizon)...) {
 		if _, err := tx.ExecContext(ctx, statement); err != nil {
 			return nil, err

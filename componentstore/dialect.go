@@ -16,6 +16,8 @@ type dialect struct {
 
 	lastUsedMillis string
 	deadlineMillis string
+	// serverNanos selects the server's time in Unix nanoseconds, if there is a server.
+	serverNanos string
 
 	// exclusive starts every transaction that does more than insert IDs. With one of those running at
 	// a time, claims are atomic, removals are numbered in commit order and replicas cannot deadlock.
@@ -45,6 +47,7 @@ var postgresDialect = dialect{
 	inJSONArray:    "= ANY (ARRAY(SELECT json_array_elements_text($1::json)))",
 	lastUsedMillis: "(date_part('epoch', last_used) * 1000)::bigint",
 	deadlineMillis: "(date_part('epoch', deadline) * 1000)::bigint",
+	serverNanos:    "SELECT (extract(epoch FROM clock_timestamp()) * 1000000000)::bigint",
 	// The time-outs free the lock from a replica that hangs, and end a wait that its caller gave up.
 	exclusive: `SET LOCAL idle_in_transaction_session_timeout = '5s'; SET LOCAL lock_timeout = '5s';
 		SELECT pg_advisory_xact_lock('component_ids'::regclass::oid::bigint)`,

@@ -182,6 +182,17 @@ func TestAClockThatWasBehindLosesNothing(t *testing.T) {
 	})
 }
 
+func TestAClockThatIsPutRightSoonAfterTheStartLosesNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		w.serve(30*day, 0)
+		w.skip(-365 * day)
+		w.create(w.open(), regular)
+		w.serve(0, 0)
+		w.skip(365 * day)
+		w.serve(19*day, 0)
+	})
+}
+
 func TestReplicasCountUptimeOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		a, b := w.open(), w.open()

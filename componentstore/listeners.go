@@ -40,7 +40,7 @@ type Removal struct {
 const (
 	listenerBatch = 100
 	// listenerPoll is how soon a listener learns of a removal by a process that does not have it, such as a tool.
-	listenerPoll = 5 * time.Second
+	listenerPoll = time.Minute
 	// listenerGrace is how long Close waits for listeners to catch up, and then for them to stop.
 	listenerGrace = time.Second
 )
@@ -51,7 +51,7 @@ const (
 // The name keeps the listener's place across restarts and releases; begin it with your plugin's. Processes that share
 // a database share the work: each removal reaches a name in one process only. If that process crashes, up to 100
 // removals that it had taken on are not reported. A name that is new goes on from where the listener that was last
-// registered in its position had come, so renaming one repeats nothing.
+// registered in its position, or else the nearest before it, had come. So renaming or adding one repeats nothing.
 func (s *Store) OnRemovalAs(name string, listener func(Removal)) {
 	ls := s.listeners
 	ls.mu.Lock()
@@ -84,13 +84,28 @@ type listeners struct {
 	ctx    context.Context // ends when the store closes
 	cancel context.CancelFunc
 
+	places []place
+
 	mu  sync.Mutex
 	all []*follower
 }
 
-func newListeners(reader *sql.DB, w *writer, log *slog.Logger) *listeners {
+// A place is how far the listeners in one position had come when the store opened.
+type place struct {
+	ordinal int
+	seq     int64
+}
+
+func readPlaces(ctx context.Context, db querier) (places []place, err error) {
+	var p place
+	err = eachRow(ctx, db, "SELECT ordinal, max(seq) FROM component_listeners GROUP BY ordinal ORDER BY ordinal",
+		[]any{&p.ordinal, &p.seq}, func() { places = append(places, p) })
+	return places, err
+}
+
+func newListeners(reader *sql.DB, w *writer, log *slog.Logger, places []place) *listeners {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &listeners{reader: reader, writer: w, log: log, ctx: ctx, cancel: cancel}
+	return &listeners{reader: reader, writer: w, log: log, ctx: ctx, cancel: cancel, places: places}
 }
 
 func (ls *listeners) followers() []*follower {
@@ -173,22 +188,31 @@ type removalRange struct {
 // register gives the listener a place in the log, if it has none, and notes its position for a successor.
 // Names such as #0 are of places that were kept by position alone.
 func (l *follower) register() *write {
-	job := statement(fmt.Sprintf(`INSERT INTO component_listeners (name, ordinal, seq)
-			VALUES (%[1]s, %[2]d, coalesce((SELECT max(seq) FROM component_listeners WHERE ordinal = %[2]d), 0))
+	var start int64
+	for _, p := range l.places {
+		if p.ordinal <= l.ordinal {
+			start = p.seq
+		}
+	}
+	job := statement(fmt.Sprintf(`INSERT INTO component_listeners (name, ordinal, seq) VALUES (%[1]s, %[2]d, %[3]d)
 			ON CONFLICT (name) DO UPDATE SET ordinal = %[2]d;
-		DELETE FROM component_listeners WHERE name = '#%[2]d' AND name <> %[1]s`, quote(l.name), l.ordinal))
+		DELETE FROM component_listeners WHERE name = '#%[2]d' AND name <> %[1]s`, quote(l.name), l.ordinal, start))
 	job.finished = func(err error) { l.registered.Store(err == nil) }
 	return job
 }
 
 func (l *follower) loop() {
 	defer close(l.stopped)
-	ticker := time.NewTicker(listenerPoll)
-	defer ticker.Stop()
 	var answer chan error
 	var outage wait.Outage
+	retry := wait.Backoff{First: 250 * time.Millisecond, Longest: 5 * time.Second}
 	for {
-		err := l.deliverAll()
+		err, pause := l.deliverAll(), listenerPoll
+		if err != nil {
+			pause = retry.Next()
+		} else {
+			retry.Reset()
+		}
 		outage.Note(l.ctx, l.log, "Removed component IDs cannot be read; retrying", err)
 		if answer != nil {
 			answer <- err
@@ -197,7 +221,7 @@ func (l *follower) loop() {
 		select {
 		case answer = <-l.asked:
 		case <-l.nudged:
-		case <-ticker.C:
+		case <-time.After(pause):
 		case <-l.ctx.Done():
 			return
 		}

@@ -37,6 +37,7 @@ func (s *Store) remove(ctx context.Context, reason Reason, next selector) (int, 
 			},
 		})
 		if err != nil {
+			s.listeners.wake() // it may have been committed all the same
 			return total, err
 		}
 		if len(ids) > 0 {

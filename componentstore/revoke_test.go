@@ -234,6 +234,24 @@ func TestAListenerKeepsItsPlaceWhenOthersComeAndGo(t *testing.T) {
 	})
 }
 
+func TestAListenerWhoseNameShiftsHearsNothingAgain(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		var audit, added heard
+		var ids []string
+		for _, listeners := range [][]*heard{{&audit}, {&added, &audit}} {
+			s := w.open()
+			for _, h := range listeners {
+				s.OnRemoval(h.listen) // both have the same function
+			}
+			ids = append(ids, w.create(s, regular))
+			w.removes(1)(s.Revoke(t.Context(), ids[len(ids)-1]))
+			w.ok(s.Flush(t.Context()))
+			w.ok(s.Close(t.Context()))
+			audit.wantOnce(t, ids)
+		}
+	})
+}
+
 func TestPlacesKeptByPositionAreMigrated(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, url string) {

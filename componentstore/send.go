@@ -40,11 +40,12 @@ const (
 // write, which heats the ID and keeps it from going with the messages that showed it before, in any process.
 // Call [Store.FinishSend] afterwards, even after an error. Strings that are not UUIDs are ignored.
 func (s *Store) StartSend(ctx context.Context, uuids ...string) (Send, error) {
-	send, now := Send{UUIDs: slices.Clip(uuids), began: time.Now().UnixNano()}, s.config.Now().UnixMilli()
+	send, now := Send{UUIDs: slices.Clip(uuids), began: s.binder.order.now()}, s.config.Now().UnixMilli()
 	var again []string
 	for _, id := range uuids {
 		e, cached := s.cache.peek(id)
-		if isNew := cached && !e.sent.Swap(true) && now-e.stored.Load() <= s.heater.slack; !isNew && isUUID(id) {
+		isNew := cached && !e.sent.Swap(true) && now-e.stored.Load() <= s.heater.slack && !e.record.expired(fromMillis(now))
+		if !isNew && isUUID(id) {
 			again = append(again, id)
 		}
 	}
@@ -116,9 +117,14 @@ func (s *Store) FinishSend(send Send, outcome Outcome, message Message) {
 	if message.ID == 0 && outcome != Refused {
 		outcome = Unknown
 	}
+	for _, id := range send.UUIDs {
+		if e, cached := s.cache.peek(id); cached {
+			e.sent.Store(true) // even without StartSend: the next send must undo a refusal before it goes out
+		}
+	}
 	s.binder.finish(report{
 		Message: message.storable(), uuids: onlyUUIDs(send.UUIDs), outcome: outcome,
-		hold: send.hold, began: send.began, ended: max(time.Now().UnixNano(), send.began+1),
+		hold: send.hold, began: send.began, ended: max(s.binder.order.now(), send.began+1),
 	})
 	if send.hold != "" { // until it is bound, another process would miss the deletion of this message
 		s.binder.flush()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
+	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
 
 func (w *world) start(s *componentstore.Store, ids ...string) componentstore.Send {
@@ -70,6 +71,42 @@ func TestAnEditThatIsWrittenLateUnbindsNothingNewer(t *testing.T) {
 	})
 }
 
+func TestEditsAreOrderedAlthoughReplicasClocksDiffer(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.Postgres(t))
+	ahead, behind := w.open(), w.open()
+	behind.Skew(-10 * time.Minute)
+	older, newer := w.create(ahead, permanent), w.create(behind, permanent)
+	ahead.Skew(9 * time.Minute)
+	slow := w.start(ahead, older) // a minute ago, on a clock that is ten ahead
+	ahead.Skew(10 * time.Minute)
+	w.send(behind, componentstore.Edited, 1, newer)
+	w.ok(behind.Flush(t.Context()))
+	ahead.FinishSend(slow, componentstore.Edited, componentstore.Message{ID: 1})
+	w.idleOut(0, ahead)
+
+	// Two clocks agree only to within the round trips to the database, which load can make long.
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
+		w.send(behind, componentstore.Edited, 1, newer)
+		w.ok(behind.Flush(t.Context()))
+		if n, _ := w.db.NewSelect().Table("component_messages").Count(t.Context()); n == 1 {
+			break
+		}
+	}
+	w.idleOut(1, ahead)
+	w.lookup(behind, newer)
+}
+
+func TestASendAfterARefusalOutlivesACrash(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		s := w.open()
+		id := w.create(s, permanent)
+		s.FinishSend(componentstore.Send{UUIDs: []string{id}}, componentstore.Refused, componentstore.Message{})
+		w.start(s, id) // and its end is never recorded
+		w.idleOut(0, s)
+	})
+}
+
 func TestARefusedSendShowsNothingAndAnUnknownOneMay(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		s := w.open()
@@ -112,6 +149,11 @@ func TestASendHeatsStoredIDsAndNamesDeadOnes(t *testing.T) {
 
 		if dead := w.start(s, w.open().Queue(note, regular)).Dead; len(dead) > 0 {
 			t.Error("an ID that another process has just queued counts as dead")
+		}
+
+		brief := w.create(s, componentstore.Policy{Deadline: w.now().Add(time.Second)})
+		if w.skip(time.Second); len(w.start(s, brief).Dead) == 0 {
+			t.Error("a new ID that is past its deadline counts as alive")
 		}
 
 		fresh := w.create(s, permanent)

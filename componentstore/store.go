@@ -85,6 +85,10 @@ func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
 	if database.IsPostgres(db) {
 		s.dialect = postgresDialect
 	}
+	places, err := readPlaces(ctx, s.reader)
+	if err != nil {
+		return nil, fmt.Errorf("start the component store: %w", err)
+	}
 	if s.loader, err = newLoader(ctx, s.reader, s.dialect); err != nil {
 		return nil, fmt.Errorf("start the component store: %w", err)
 	}
@@ -99,7 +103,7 @@ func New(ctx context.Context, db *bun.DB, config Config) (*Store, error) {
 	s.writer = newWriter(db.DB, s.dialect, s.cache, config.Logger)
 	s.heater = newHeater(s.writer, config.slack())
 	s.binder = newBinder(s.writer, config.Now)
-	s.listeners = newListeners(s.reader, s.writer, config.Logger)
+	s.listeners = newListeners(s.reader, s.writer, config.Logger, places)
 	s.startSweeping()
 	return s, nil
 }

@@ -79,7 +79,9 @@ func (s *Store) noteUptime(ctx context.Context, periodic bool) (uptime, error) {
 			s.config.Logger.Info("Downtime does not count towards the idle limit of component IDs", "downtime", gap.Round(time.Second))
 		}
 	}
-	if served >= 0 && served < grain {
+	// A clock that is behind must clear the later uptime at once: it would all count against the IDs that are made now.
+	behind := len(known) > 0 && known[0].ended > latest.ended+grain.Milliseconds()
+	if served >= 0 && served < grain && !behind {
 		return known.with(latest, grain, keep), nil
 	}
 	err = s.writer.do(ctx, &write{run: func(ctx context.Context, tx querier) error {
