@@ -187,22 +187,26 @@ func (w *Worker[K]) rouse(now time.Time) {
 func (w *Worker[K]) settle(ctx context.Context) error {
 	for {
 		w.mu.Lock()
-		elsewhere := w.elsewhere()
-		w.mu.Unlock()
-		if !elsewhere {
-			return w.settleHere(ctx)
+		settle := w.settleHere
+		if w.elsewhere() {
+			settle = w.settleElsewhere
 		}
-		if settled, err := w.settleElsewhere(ctx); settled || err != nil {
+		w.mu.Unlock()
+		if settled, err := settle(ctx); settled || err != nil {
 			return err
 		}
 	}
 }
 
-func (w *Worker[K]) settleHere(ctx context.Context) error {
+// settleHere reports false if the lead was lost meanwhile, since runs that this cut short are still due.
+func (w *Worker[K]) settleHere(ctx context.Context) (settled bool, err error) {
+	w.mu.Lock()
+	term := w.term
+	w.mu.Unlock()
 	before, err := w.runs.Wait(ctx)
 	for full := true; err == nil; full = false {
 		if err := w.look(ctx, full); err != nil {
-			return err
+			return false, err
 		}
 		var after uint64
 		if after, err = w.runs.Wait(ctx); after == before {
@@ -210,7 +214,7 @@ func (w *Worker[K]) settleHere(ctx context.Context) error {
 		}
 		before = after
 	}
-	return err
+	return !w.work.LeaderOnly || term != nil && term.Err() == nil, err
 }
 
 // settleElsewhere asks the leader, which alone knows what is resting. There may be none yet, and so no answer.
@@ -242,7 +246,7 @@ func (w *Worker[K]) settleElsewhere(ctx context.Context) (settled bool, err erro
 }
 
 func (w *Worker[K]) settleForOthers(ctx context.Context) error {
-	if err := w.settleHere(ctx); err != nil {
+	if settled, err := w.settleHere(ctx); !settled || err != nil {
 		return err
 	}
 	return w.background.cluster.Signal(ctx, w.work.Name+" settled")

@@ -251,6 +251,18 @@ func TestSignalReachesEveryProcess(t *testing.T) {
 	})
 }
 
+func TestStoppingAWatcherFailsNoSignal(t *testing.T) {
+	c := join(t, dbtest.SQLite(t))
+	running := make(chan struct{})
+	stop := c.Watch("topic", func(ctx context.Context) error {
+		close(running)
+		<-ctx.Done()
+		return ctx.Err()
+	})
+	go func() { <-running; stop() }()
+	must(t, c.Signal(t.Context(), "topic"))
+}
+
 func TestASignalDuringARunCausesAnother(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := join(t, dbtest.SQLite(t))

@@ -98,8 +98,11 @@ func (w *watcher) runNext(ctx context.Context) error {
 	w.next = nil
 	w.mu.Unlock()
 	defer close(run.done)
-	ctx, cancel := Cancellable(ctx)
+	running, cancel := Cancellable(ctx)
 	defer cancel(nil)
-	run.err = wait.Contain(func() error { return w.changed(ctx) })
+	// That a watcher was stopped is no failure of the signal.
+	if err := wait.Contain(func() error { return w.changed(running) }); ctx.Err() == nil {
+		run.err = err
+	}
 	return run.err
 }
