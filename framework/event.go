@@ -53,10 +53,10 @@ func (e *Event) Reply(ctx context.Context, message discord.MessageCreate) error 
 	e.resetMenu(ctx)
 	if e.state.HostNeedsToken() { // a direct reply would take @original over
 		if err := e.Defer(ctx); err != nil {
-			return err
+			return e.state.GiveUpOn(err, message)
 		}
 	}
-	return e.state.Reply(ctx, message)
+	return e.state.GiveUpOn(e.state.Reply(ctx, message), message)
 }
 
 // Say replies with plain text.
@@ -66,7 +66,7 @@ func (e *Event) Say(ctx context.Context, text string) error {
 
 // EditReply changes the most recent reply.
 func (e *Event) EditReply(ctx context.Context, update discord.MessageUpdate) error {
-	return e.state.Edit(ctx, update)
+	return e.state.GiveUpOn(e.state.Edit(ctx, update), update)
 }
 
 // DeleteReply removes the most recent reply.
@@ -150,7 +150,7 @@ func (m messageEditor) Update(ctx context.Context, update discord.MessageUpdate)
 	if err == nil {
 		m.event.ticked.Store(false)
 	}
-	return err
+	return m.event.state.GiveUpOn(err, update)
 }
 
 // Finish replaces the text of the message that holds the component, and removes its components.

@@ -40,6 +40,14 @@ func newPinboard(t *testing.T, config bottest.Config, lifespan framework.Lifespa
 				return e.Reply(ctx, buttons(own, "Tap").AddActionRow(discord.NewPrimaryButton("Nod", ids.Generate(note{"Nod"}))))
 			}).Ephemeral(),
 			command("public", func(ctx context.Context, e slash) error { return e.Reply(ctx, buttons(own, "Tap", "Swap")) }),
+			command("unsent", func(ctx context.Context, e slash) error {
+				over, cancel := context.WithCancel(ctx)
+				cancel()
+				if e.EditReply(ctx, showing(buttons(own, "Tap"))) == nil || e.Reply(over, buttons(own, "Tap")) == nil {
+					t.Error("a message went out that cannot have")
+				}
+				return e.Reply(ctx, discord.MessageCreate{Content: "Done"})
+			}),
 			framework.Button(func(ctx context.Context, e click, n note) error {
 				switch n.Text {
 				case "Nod":
@@ -159,6 +167,7 @@ func TestPermanentIDsGoOnceNothingShowsThem(t *testing.T) {
 			t.Fatalf("want three failures, got %v, %v and %v", refused, tooLong, unknown)
 		}
 		landed := p.LastMessage(p.ChannelID)
+		p.ann.Slash("unsent")
 
 		p.Skip(21 * day)
 		p.wantRows("component_ids", 3)

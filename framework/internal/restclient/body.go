@@ -59,12 +59,12 @@ func (c *Client) prepare(ctx context.Context, value any, act action) (*Body, err
 	}
 	body, err := messageBody(value, act)
 	if err != nil {
-		c.giveUp(value)
+		c.GiveUp(value)
 		return nil, err
 	}
 	if len(body.CustomIDs) > 0 && c.config.IDs != nil {
 		if err := c.config.IDs.Commit(ctx, body.CustomIDs...); err != nil {
-			c.giveUp(value)
+			c.GiveUp(value)
 			return nil, fmt.Errorf("nothing was sent, because its component IDs could not be stored: %w", err)
 		}
 	}

@@ -58,6 +58,7 @@ func (c *Client) DoFor(interaction Interaction, endpoint *rest.CompiledEndpoint,
 		call.limits.Bulk = ctx.Value(bulkKey{}) != nil
 	}
 	if options.Delay > 0 && wait.For(ctx, options.Delay) != nil {
+		c.GiveUp(rqBody)
 		return ctx.Err()
 	}
 

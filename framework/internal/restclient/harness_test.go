@@ -48,6 +48,7 @@ type harness struct {
 	requests  []request
 	events    []string
 	commitErr error
+	outcome   componentstore.Outcome // of the last send
 }
 
 type request struct {
@@ -121,6 +122,9 @@ func (*harness) StartSend(context.Context, ...string) (componentstore.Send, erro
 }
 
 func (h *harness) FinishSend(send componentstore.Send, outcome componentstore.Outcome, m componentstore.Message) {
+	h.mu.Lock()
+	h.outcome = outcome
+	h.mu.Unlock()
 	ids := send.UUIDs
 	if len(ids) == 0 || outcome == componentstore.Refused || m.ID == 0 {
 		return

@@ -24,6 +24,7 @@ func (c *Client) sendKeepingFiles(ctx context.Context, endpoint *rest.CompiledEn
 	get.Method = http.MethodGet
 	var current filesOfMessage
 	if err := c.Do(&rest.CompiledEndpoint{Endpoint: &get, URL: endpoint.URL}, nil, &current, rest.WithCtx(ctx)); err != nil {
+		c.GiveUp(call.body.unlisted.json)
 		return nil, fmt.Errorf("read which files the message has: %w", err)
 	}
 	kept, body := current.ids(), *call.body

@@ -73,7 +73,7 @@ func (c *Client) send(ctx context.Context, call *call) ([]byte, error) {
 		}
 
 		status := StatusOf(err)
-		call.doubtful = call.doubtful || err != nil && (status == 0 || status >= http.StatusInternalServerError)
+		call.doubtful = call.doubtful || err != nil && !neverLeft(err) && (status == 0 || status >= http.StatusInternalServerError)
 
 		var pause time.Duration
 		switch {
@@ -191,9 +191,15 @@ func (c *Client) attempt(ctx context.Context, call *call) ([]byte, ratelimit.Out
 	return reply, outcome, nil
 }
 
+// neverLeft reports whether an attempt failed before it had a connection.
+func neverLeft(failure error) bool {
+	op, ok := errors.AsType[*net.OpError](failure)
+	return ok && op.Op == "dial"
+}
+
 // repeatable reports whether sending again is harmless even if the failed attempt took effect.
 func (call *call) repeatable(failure error) bool {
-	if op, ok := errors.AsType[*net.OpError](failure); ok && op.Op == "dial" {
+	if neverLeft(failure) {
 		return true
 	}
 	switch call.request.Method {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -17,6 +18,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
@@ -36,6 +38,25 @@ func TestNew(t *testing.T) {
 		if _, err := restclient.New(config); err == nil || strings.Contains(err.Error(), "sesame") {
 			t.Errorf("%+v: %v", config, err)
 		}
+	}
+}
+
+// failingAt is a network on which one operation always fails.
+type failingAt string
+
+func (op failingAt) RoundTrip(*http.Request) (*http.Response, error) {
+	return nil, &net.OpError{Op: string(op), Net: "tcp", Err: errors.New("down")}
+}
+
+func TestASendThatNeverLeftIsRefused(t *testing.T) {
+	for op, want := range map[failingAt]componentstore.Outcome{"dial": componentstore.Refused, "read": componentstore.Unknown} {
+		synctest.Test(t, func(t *testing.T) {
+			h := startInMemory(t)
+			h.UseTransport(op)
+			if _, err := h.api.CreateMessage(5, hello.AddActionRow(discord.NewPrimaryButton("Tap", "id"))); err == nil || h.outcome != want {
+				t.Errorf("%s: got %v and outcome %d, want an error and %d", op, err, h.outcome, want)
+			}
+		})
 	}
 }
 

@@ -157,8 +157,9 @@ func customIDs(encoded []byte) map[string]bool {
 	return enabled
 }
 
-// giveUp reports the IDs of a message that could not be prepared as refused.
-func (c *Client) giveUp(value any) {
+// GiveUp reports the IDs of a message as refused, when it has failed before it could be sent.
+// It does no harm after an attempt to send it.
+func (c *Client) GiveUp(value any) {
 	encoded, err := encodeJSON(value)
 	if err != nil || c.config.IDs == nil {
 		return
