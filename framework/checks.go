@@ -56,7 +56,7 @@ func (r Route) RequireBot(permissions discord.Permissions) Route {
 		r.d.botNeeds |= discord.PermissionSendMessagesInThreads // which is what the check reads in a thread
 	}
 	return r.Check(func(ctx context.Context, i *Interaction) error {
-		if surveyOf(ctx) != nil {
+		if surveying(ctx) {
 			return nil
 		}
 		if permissions&(discord.PermissionViewChannel|access.Chat) != 0 && i.outsideThread(ctx) {
@@ -87,19 +87,26 @@ func (r Route) RequireRole(roles ...snowflake.ID) Route {
 // OwnerOnly refuses all but the application's owner and the members of its team. It asks Discord each time.
 func (r Route) OwnerOnly() Route {
 	return r.Check(func(ctx context.Context, i *Interaction) error {
-		owner, err := surveyOf(ctx).isOwner(func() (bool, error) {
-			var application discord.Application
-			err := i.system.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, &application, rest.WithCtx(ctx))
-			return owns(application, i.in.User.ID), err
-		})
+		ask := i.system.application
+		if surveying(ctx) {
+			ask = func(ctx context.Context) (discord.Application, error) {
+				return i.system.offers.application.get(ctx, 0, i.system.application)
+			}
+		}
+		application, err := ask(ctx)
 		if err != nil {
 			return fmt.Errorf("find the application's owner: %w", err)
 		}
-		if !owner {
+		if !owns(application, i.in.User.ID) {
 			return i.refuse("owner_only")
 		}
 		return nil
 	})
+}
+
+func (s *CommandSystem) application(ctx context.Context) (application discord.Application, err error) {
+	err = s.services.Client.Do(rest.GetCurrentApplication.Compile(nil), nil, &application, rest.WithCtx(ctx))
+	return application, err
 }
 
 func owns(application discord.Application, user snowflake.ID) bool {

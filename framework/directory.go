@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
@@ -70,7 +69,7 @@ func (s *CommandSystem) Commands(language discord.Locale, guild snowflake.ID) []
 
 // CommandsFor is [CommandSystem.Commands] for what the interaction's user may run where they are: Discord offers it
 // to them, its plugin is on, and its checks pass. What only the bot or the server's settings lack hides nothing.
-// It asks Discord for the guild's command permissions at most once a minute.
+// It asks Discord for the guild's command permissions, and for the bot's owners, at most once a minute.
 func (s *CommandSystem) CommandsFor(ctx context.Context, i *Interaction) ([]CommandInfo, error) {
 	asker, err := i.asker()
 	if err != nil {
@@ -87,7 +86,7 @@ func (s *CommandSystem) CommandsFor(ctx context.Context, i *Interaction) ([]Comm
 		}
 	}
 	commands := s.describe(i.Locale(), asker.Guild, offered)
-	ctx = context.WithValue(ctx, surveyKey{}, &survey{})
+	ctx = context.WithValue(ctx, surveyKey{}, true)
 	var checks errgroup.Group
 	checks.SetLimit(checksAtOnce)
 	for at := range commands {
@@ -123,33 +122,16 @@ func (i *Interaction) passes(ctx context.Context, r *route) bool {
 	return true
 }
 
-// survey is in the context of checks that are run only to list their commands.
-type survey struct {
-	asked    sync.Once
-	owner    bool
-	ownerErr error
-}
-
 type surveyKey struct{}
 
-func surveyOf(ctx context.Context) *survey {
-	s, _ := ctx.Value(surveyKey{}).(*survey)
-	return s
-}
-
-// isOwner asks once for a whole survey, and each time outside one.
-func (s *survey) isOwner(ask func() (bool, error)) (bool, error) {
-	if s == nil {
-		return ask()
-	}
-	s.asked.Do(func() { s.owner, s.ownerErr = ask() })
-	return s.owner, s.ownerErr
-}
+// surveying reports whether a check is run only to list its command.
+func surveying(ctx context.Context) bool { return ctx.Value(surveyKey{}) != nil }
 
 func (i *Interaction) asker() (commandset.Asker, error) {
 	var more struct {
 		Channel struct {
 			ParentID snowflake.ID `json:"parent_id"`
+			NSFW     *bool        `json:"nsfw"`
 		} `json:"channel"`
 		Owners map[string]string `json:"authorizing_integration_owners"`
 	}
@@ -164,6 +146,8 @@ func (i *Interaction) asker() (commandset.Asker, error) {
 	a.Guest = a.UserInstall && more.Owners[guildInstall] == ""
 	if access.IsThread(i.in.Channel.Type) {
 		a.Channel = cmp.Or(more.Channel.ParentID, a.Channel)
+	} else {
+		a.NSFW = more.Channel.NSFW
 	}
 	if member := i.Member(); member != nil {
 		a.Roles, a.Permissions = member.RoleIDs, member.Permissions

@@ -6,45 +6,36 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
-	"github.com/maypok86/otter/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
-)
-
-const (
-	// overridesLast bounds how long a process that does not hear a guild's events keeps to its old command permissions.
-	overridesLast       = time.Minute
-	rememberedOverrides = 10_000
 )
 
 // offers decides whom Discord offers a command to.
 type offers struct {
 	files     *reloader
 	mirror    *guilds.Mirror
-	overrides func() *otter.Cache[snowflake.ID, guildOverrides]
+	overrides recent[guildOverrides]
+	// application serves lists of commands. To run one, its owners are asked for anew.
+	application recent[discord.Application]
 }
 
-type guildOverrides struct {
-	byCommand map[snowflake.ID][]commandset.Override
-	read      time.Time
-}
+// guildOverrides are by the ID of the command, or of the application.
+type guildOverrides map[snowflake.ID][]commandset.Override
 
 func newCommandOffers(files *reloader, mirror *guilds.Mirror) *offers {
-	return &offers{files, mirror, sync.OnceValue(func() *otter.Cache[snowflake.ID, guildOverrides] {
-		return otter.Must(&otter.Options[snowflake.ID, guildOverrides]{MaximumSize: rememberedOverrides})
-	})}
+	now := files.services.Now
+	return &offers{files, mirror, newRecent[guildOverrides](now), newRecent[discord.Application](now)}
 }
 
 // listener forgets a guild's command permissions when they change. The event needs no intent.
 func (o *offers) listener() Route {
 	return OnEvent(gateway.EventTypeApplicationCommandPermissionsUpdate, func(_ context.Context, in missedEvents) error {
-		o.overrides().Invalidate(in.GuildID)
+		o.overrides.cache().Invalidate(in.GuildID)
 		return nil
 	})
 }
@@ -112,11 +103,13 @@ func (o *offers) offered(ctx context.Context, a commandset.Asker, path string) (
 
 // to returns the decision for one asker, which asks Discord only what it must, and only once.
 func (o *offers) to(ctx context.Context, a commandset.Asker) func(scopedCommand) (bool, error) {
-	overrides := sync.OnceValues(func() (guildOverrides, error) { return o.overridesIn(ctx, a.Guild) })
-	restricted := sync.OnceValues(func() (bool, error) { return o.ageRestricted(ctx, a.Channel) })
+	overrides := sync.OnceValues(func() (guildOverrides, error) {
+		return o.overrides.get(ctx, a.Guild, func(ctx context.Context) (guildOverrides, error) { return o.readOverrides(ctx, a.Guild) })
+	})
+	restricted := sync.OnceValues(func() (bool, error) { return o.ageRestricted(ctx, a) })
 	return func(c scopedCommand) (bool, error) {
 		// Nothing tells a bot whether a user has allowed age-restricted commands in direct messages.
-		if !c.Reaches(a, c.scope) || c.NSFW && (a.Guild == 0 || a.Guest) {
+		if !c.Reaches(a, c.scope) || c.NSFW && a.Guild == 0 {
 			return false, nil
 		}
 		if a.Guild == 0 {
@@ -129,15 +122,18 @@ func (o *offers) to(ctx context.Context, a commandset.Asker) func(scopedCommand)
 				return false, err
 			}
 		}
-		if permitted := c.Permits(a, set.byCommand[o.id(a.Guild, c)], set.byCommand[o.files.syncer.ApplicationID]); !permitted || !c.NSFW {
+		if permitted := c.Permits(a, set[o.id(a.Guild, c)], set[o.files.syncer.ApplicationID]); !permitted || !c.NSFW {
 			return permitted, nil
 		}
 		return restricted()
 	}
 }
 
-func (o *offers) ageRestricted(ctx context.Context, id snowflake.ID) (bool, error) {
-	object, err := o.mirror.Channel(ctx, id)
+func (o *offers) ageRestricted(ctx context.Context, a commandset.Asker) (bool, error) {
+	if a.NSFW != nil {
+		return *a.NSFW, nil
+	}
+	object, err := o.mirror.Channel(ctx, a.Channel)
 	if err != nil {
 		return false, err
 	}
@@ -147,17 +143,8 @@ func (o *offers) ageRestricted(ctx context.Context, id snowflake.ID) (bool, erro
 	return channel.NSFW, err
 }
 
-func (o *offers) overridesIn(ctx context.Context, guild snowflake.ID) (guildOverrides, error) {
-	cache := o.overrides()
-	if known, ok := cache.GetIfPresent(guild); ok && o.files.services.Now().Sub(known.read) >= overridesLast {
-		cache.Invalidate(guild)
-	}
-	return cache.Get(ctx, guild, otter.LoaderFunc[snowflake.ID, guildOverrides](o.readOverrides))
-}
-
 func (o *offers) readOverrides(ctx context.Context, guild snowflake.ID) (set guildOverrides, err error) {
-	set.read = o.files.services.Now()
-	if set.byCommand, err = o.files.syncer.Overrides(ctx, guild); err != nil || len(set.byCommand) == 0 {
+	if set, err = o.files.syncer.Overrides(ctx, guild); err != nil || len(set) == 0 {
 		return set, err
 	}
 	// Overrides name commands by ID, and the sync that tells the IDs may be late, or another process's.

@@ -83,7 +83,7 @@ func (s ServerSettings[T]) Needs(names ...string) Check {
 			return nil
 		case i.GuildID() == 0:
 			return i.refuse("guild_only")
-		case surveyOf(ctx) != nil:
+		case surveying(ctx):
 			return nil
 		}
 		return i.refuse("settings.unset", Args{

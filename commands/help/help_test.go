@@ -12,12 +12,12 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 	"go.uber.org/fx"
+	"pgregory.net/rapid"
 
 	"github.com/buttonwood-go/buttonwood/commands/help"
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
-	"pgregory.net/rapid"
 )
 
 type routes []framework.Route
@@ -58,7 +58,8 @@ func idOf(b *bottest.Bot, name string) emulator.ID {
 	return all[slices.IndexFunc(all, func(c emulator.Command) bool { return c.Name == name })].ID
 }
 
-func check(t interface{ Fatal(...any) }, err error) {
+func check(t *testing.T, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,9 +87,8 @@ func TestOnlyWhatTheUserMayRunHere(t *testing.T) {
 	wantListed(t, member, "open", "mod rules")
 	wantListed(t, member.InDM(), "open", "private")
 	wantListed(t, b.User("mod", discord.PermissionBanMembers), "open", "mod rules", "mod ban", "hidden")
-	asked := b.Discord.RequestCount("GET /applications/@me")
 	wantListed(t, b.Owner(), "open", "mod rules", "mod ban", "hidden", "own1", "own2")
-	if asked = b.Discord.RequestCount("GET /applications/@me") - asked; asked != 1 {
+	if asked := b.Discord.RequestCount("GET /applications/@me"); asked != 1 {
 		t.Errorf("it asked for the owner %d times", asked)
 	}
 	member.Slash("help", bottest.Options{"command": "mod ban"}).WantPrivate().WantContains("No command")
@@ -97,8 +97,8 @@ func TestOnlyWhatTheUserMayRunHere(t *testing.T) {
 	check(t, err)
 	thread, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: "talk", Type: emulator.ChannelThread, ParentID: adults.ID})
 	check(t, err)
-	check(t, member.Client().InstallApp(true))
-	wantListed(t, member.In(thread.ID), "open", "mod rules", "adult", "personal")
+	wantListed(t, member.In(adults.ID), "open", "mod rules", "adult")
+	wantListed(t, member.In(thread.ID), "open", "mod rules", "adult")
 
 	check(t, system.SetEnabled(t.Context(), snowflake.ID(b.GuildID), "demo", false))
 	wantListed(t, member)
@@ -149,6 +149,16 @@ func TestEveryReplicaTakesUpOverridesWithinAMinute(t *testing.T) {
 	check(t, b.Discord.SetCommandPermissions(b.GuildID, idOf(b, "open"), emulator.CommandPermission{ID: member.ID}))
 	b.Skip(time.Minute)
 	wantListed(t, member)
+	wantListed(t, member)
+}
+
+func TestOverridesHoldBeforeTheCommandsAreSynced(t *testing.T) {
+	b := bottest.New(t, demo(slash("open")), help.Plugin)
+	member := b.User("member")
+	check(t, b.Discord.SetCommandPermissions(b.GuildID, idOf(b, "open"), emulator.CommandPermission{ID: member.ID}))
+	b.Inject(emulator.Fault{Route: "GET /applications/{application}/commands", Times: 1, Status: 400})
+	b.Restart()
+	b.WantError("reading the global commands")
 	wantListed(t, member)
 }
 

@@ -18,6 +18,8 @@ type Asker struct {
 	// Guild is zero outside one. For a thread, Channel is its parent.
 	Guild, Channel snowflake.ID
 	Context        discord.InteractionContextType
+	// NSFW says whether the channel is age-restricted, or is nil if that is not known.
+	NSFW *bool
 	// UserInstall says that the user has installed the app, and Guest that the bot is not installed here.
 	UserInstall, Guest bool
 }
