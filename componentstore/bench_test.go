@@ -110,6 +110,9 @@ func benchmarkEdit(b *testing.B, w *world, s *componentstore.Store, history int)
 		}
 		w.ok(s.Flush(b.Context()))
 	}
+	if database.IsPostgres(w.db) {
+		w.exec("VACUUM ANALYZE") // as the server would have, had the edits not come all at once
+	}
 	for b.Loop() {
 		_, err := s.DueWithin(b.Context(), message, time.Second)
 		w.ok(err)

@@ -221,6 +221,19 @@ func TestOneSnapshotWithProgressAndCancellation(t *testing.T) {
 	m.want("SELECT count(*) FROM z", "0")
 }
 
+func TestWhatTheStoreKnowsOfSendsAndUptimeIsCopied(t *testing.T) {
+	m := newMove(t, "", "")
+	m.exec(m.from, `INSERT INTO component_ids (uuid, component_id, last_used, lifespan, unshown)
+			VALUES ('a', 'k:', '2027-01-02 03:04:05.000+00:00', 'PERMANENT', TRUE);
+		INSERT INTO component_messages (uuid, message_id, shown_at, private) VALUES ('a', 1, 1798859045123456789, TRUE);
+		INSERT INTO component_sends VALUES ('a', 'send');
+		INSERT INTO component_uptime VALUES (1, 2);
+		INSERT INTO component_listeners (name, ordinal, seq) VALUES ('audit', 0, 3)`)
+	m.copy()
+	m.want(`SELECT concat_ws(' ', unshown, shown_at, private, send, ended, name, seq)
+		FROM component_ids, component_messages, component_sends, component_uptime, component_listeners`, "t 1798859045123456789 t send 2 audit 3")
+}
+
 func BenchmarkCopyAMillionIDs(b *testing.B) {
 	for range b.N {
 		b.StopTimer()
