@@ -148,7 +148,7 @@ func (s *Settings) Decode(stored Stored) Values {
 		if f.list {
 			f.min = nil // deletions may have left too few
 		}
-		f.fill(into.Elem().FieldByIndex(f.index), chosen.Values, nil) // In has kept only what fits
+		_ = f.fill(into.Elem().FieldByIndex(f.index), chosen.Values, nil) // In has kept only what fits
 	}
 	return values
 }
