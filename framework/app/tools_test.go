@@ -19,9 +19,9 @@ func TestIDsBesideARunningBot(t *testing.T) {
 		tool := w.bot.With(noToken)
 		p := w.serveHTTP()
 		kept, doomed := w.postSpoiler("kept \u009b2J"), w.postSpoiler("doomed")
-		offering, err := w.owner.Slash("offer", nil)
-		offer := w.answer(offering, err)
-		w.wantClick(offer, "taken")
+		offer := w.answer(w.owner.Slash("offer", nil))
+		taking, err := w.owner.Click(offer.ID, button(offer)) // its token replaces the older one
+		w.wantText(w.answer(taking, err).Text(), "taken")
 
 		w.wantText(w.succeeds(tool.Run("ids", "stats")), "probe.offer REGULAR 1", "spoiler.reveal REGULAR 2", "total 3")
 		shown := w.succeeds(tool.Run("ids", "show", " "+strings.ToUpper(button(kept))))
@@ -38,7 +38,7 @@ func TestIDsBesideARunningBot(t *testing.T) {
 
 		p.Stop() // which writes down where each ID is shown
 		var sent struct{ Token string }
-		w.check(json.Unmarshal(offering.Payload(), &sent))
+		w.check(json.Unmarshal(taking.Payload(), &sent))
 		if w.count(url, "component_messages WHERE token = '"+sent.Token+"'") != 1 {
 			w.Fatal("the token is not stored, so this test shows nothing")
 		}
