@@ -106,7 +106,7 @@ func (r *relay) Pack(shard shards.ID) handover.Cargo {
 		log.Warn("could not save the guild state", "error", err)
 	}
 	n := notes{Bot: r.listeners.bot.Load(), Greeting: leg.greeting}
-	n.Events = append(leg.unheard, r.listeners.parked.take(func(e unheardEvent) bool { return shard.Holds(e.Guild) })...)
+	n.Events = slices.Concat(leg.unheard, r.listeners.parked.take(func(e unheardEvent) bool { return shard.Holds(e.Guild) }))
 	for _, x := range r.system.parked.take(func(x *exchange) bool { return shard.Holds(x.in.GuildID) }) {
 		x.deadline.Stop()
 		n.Interactions = append(n.Interactions, unbegunInteraction{x.in.Raw, x.state.Yield()})
