@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
+	"github.com/buttonwood-go/buttonwood/commands/spoiler"
 	"github.com/buttonwood-go/buttonwood/framework/playground"
 )
 
@@ -105,7 +107,7 @@ func BenchmarkLongChannel(b *testing.B) {
 	var loading time.Duration
 	for b.Loop() {
 		began := time.Now()
-		page.do(chromedp.Reload())
+		page.reload()
 		page.see(".message", fmt.Sprintf("Message %d of", longChannel))
 		loading += time.Since(began)
 		frames = append(frames, script[[]float64](page, `
@@ -122,4 +124,85 @@ func BenchmarkLongChannel(b *testing.B) {
 	b.ReportMetric(float64(loading.Milliseconds())/float64(b.N), "load-ms")
 	b.ReportMetric(frames[len(frames)/2], "p50-frame-ms")
 	b.ReportMetric(frames[len(frames)*99/100], "p99-frame-ms")
+}
+
+func TestANewMessageBelowIsAnnounced(t *testing.T) {
+	t.Parallel()
+	page := open(t, startWith(t, spoiler.Plugin))
+	page.send("/spoiler text:Rosebud")
+	page.see(".message button", "Reveal")
+	page.send(strings.Repeat("filler\n", 60) + "end")
+	page.see(".message", "filler")
+	page.click(".message button", "Reveal")
+	page.see("#jump", "1 new message")
+	page.screenshot("sign")
+	page.click("#jump", "")
+	page.gone("#jump", "")
+	script[bool](page, `return until("the reply in view", () => find("[data-private]").getBoundingClientRect().bottom < innerHeight)`)
+}
+
+func TestFocusStaysNearAMessage(t *testing.T) {
+	t.Parallel()
+	page := open(t, startWith(t, spoiler.Plugin))
+	page.press("/spoiler Rosebud", kb.Enter)
+	page.see(".message button", "Reveal")
+	page.press(kb.ArrowUp, kb.Tab, kb.Tab, kb.Enter)
+	page.see(".message[data-private]", "Rosebud")
+	page.see(":focus:not([aria-busy])", "Reveal")
+	page.press(kb.Tab)
+	page.see(`[aria-label="Add reaction"]:focus`, "")
+	page.press(kb.Tab)
+	page.see(`[aria-label="More"]:focus`, "")
+
+	page.press(kb.ArrowDown, kb.Tab, kb.Tab, kb.Enter)
+	page.gone(".message", "Rosebud")
+	page.see("article:focus", "posted a spoiler")
+	page.choose(".message", "posted a spoiler", "Delete Message")
+	page.see("#message-box:focus", "")
+}
+
+func TestWhatWasReadStaysRead(t *testing.T) {
+	t.Parallel()
+	in := start(t, playground.Config{NoBot: true})
+	page := open(t, in)
+	postAsBot(in, page, `{"poll":{"question":{"text":"Tea?"},"answers":[{"poll_media":{"text":"Yes"}},{"poll_media":{"text":"No"}}]}}`)
+	page.click(".poll button", "Yes")
+	page.see(`.poll [aria-pressed="true"]`, "1 vote")
+	page.click(".channel", "random")
+	page.see("#welcome", "#random")
+	page.reload()
+	page.see("#welcome", "#random")
+	page.gone(".channel[data-unread]", "")
+
+	postAsBot(in, page, `{"content":"News"}`)
+	page.reload()
+	page.see(".channel[data-unread]", "general")
+	if script[bool](page, `const name = find("#guild-name"); return name.scrollWidth > name.clientWidth`) {
+		t.Error("the guild's name is cut off")
+	}
+}
+
+func TestRoleMentionsCanBeReadInAnyColour(t *testing.T) {
+	t.Parallel()
+	page := open(t, startWith(t, spoiler.Plugin))
+	page.send("/spoiler text:@Books")
+	page.click(".message button", "Reveal")
+	page.see("[data-private] .mention", "@Books")
+	for _, color := range []string{"#b79cff", "#f47fc0", "#f5c451", "#000001", "#0000ff", "#ff0000", "#00ff00", "#ffffff"} {
+		contrast := script[float64](page, `
+			const mention = find("[data-private] .mention");
+			mention.style.setProperty("--color", args[0]);
+			const pixel = new OffscreenCanvas(1, 1).getContext("2d");
+			const paint = (color) => {
+				pixel.fillStyle = color;
+				pixel.fillRect(0, 0, 1, 1);
+				const [r, g, b] = [...pixel.getImageData(0, 0, 1, 1).data].map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
+				return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+			};
+			const behind = [document.documentElement, mention.closest("article"), mention].map((node) => paint(getComputedStyle(node).backgroundColor));
+			return paint(getComputedStyle(mention).color) / behind.at(-1);`, color)
+		if contrast < 4.5 {
+			t.Errorf("a role in %s has a contrast of %.1f:1", color, contrast)
+		}
+	}
 }

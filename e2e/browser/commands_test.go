@@ -2,11 +2,9 @@ package browser_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -48,17 +46,20 @@ func TestPickerHidesCommandsThatTheUserMayNotRun(t *testing.T) {
 	page.actAs("member")
 	page.click(`[aria-label="Commands"]`, "")
 	page.press("fai")
-	page.see("#picker", "No command that member may use")
-}
-
-func chooseFile(page tab, name string) {
-	page.Helper()
-	path := filepath.Join(page.TempDir(), name)
-	if err := os.WriteFile(path, picture(), 0o600); err != nil {
-		page.Fatal(err)
+	const why = "member may not run /fail: they lack its default member permissions. It takes Manage Server. owner and moderator may."
+	page.see("#picker", why)
+	page.screenshot("withheld")
+	for _, keys := range []string{"", "l", " now" + kb.Escape} {
+		page.press(keys, kb.Enter)
+		page.see("#picker", why)
 	}
-	page.see(`input[type="file"]`, "")
-	page.do(chromedp.SetUploadFiles(chromedp.CSS(`input[type="file"]`), []string{path}))
+	page.holds("#message-box", "/fail now")
+
+	page.press(strings.Repeat(kb.Backspace, len("fail now")), "shrug")
+	page.see("#picker", "No command that member may use")
+	page.press(kb.Enter)
+	page.see(".message", "/shrug")
+	page.gone(".message", "/fai")
 }
 
 func seePicture(page tab, selector string) {
@@ -70,7 +71,7 @@ func TestAttachmentOption(t *testing.T) {
 	t.Parallel()
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.press("/upload ")
-	chooseFile(page, "sky.png")
+	page.chooseFile(".pill input", "sky.png")
 	page.click(`[aria-label="Send"]`, "")
 	page.see(".message", fmt.Sprintf("sky.png has %d bytes", len(picture())))
 	seePicture(page, ".embed img")
@@ -83,15 +84,15 @@ func TestContextMenusAndReactions(t *testing.T) {
 	page.press("hello @mod", kb.Tab, "there", kb.Enter)
 	page.see(".message .mention", "@moderator")
 
-	page.click(".message", "hello", chromedp.ButtonRight)
+	page.rightClick(".message", "hello")
 	page.screenshot("menu")
 	page.click(`[role="menuitem"]`, "Shout")
 	page.see(".message", "HELLO @moderator THERE")
-	page.click("#people .name", "owner", chromedp.ButtonRight)
+	page.rightClick("#people .name", "owner")
 	page.press(kb.ArrowDown, kb.Enter)
 	page.see(".message", "Hello, @owner")
 
-	page.click(".message", "Hello, @owner", chromedp.ButtonRight)
+	page.rightClick(".message", "Hello, @owner")
 	page.gone(`[role="menuitem"]`, "Delete")
 	page.click(`[role="menuitem"]`, "Add Reaction")
 	page.screenshot("emoji")
@@ -103,7 +104,7 @@ func TestContextMenusAndReactions(t *testing.T) {
 	page.click(`.reaction[aria-pressed="false"]`, "🎉")
 	page.click(`.reaction[aria-pressed="true"]`, "2")
 	page.see(`.reaction[aria-pressed="false"]`, "1")
-	page.click(".message", "HELLO", chromedp.ButtonRight)
+	page.rightClick(".message", "HELLO")
 	page.click(`[role="menuitem"]`, "Delete Message")
 	page.gone(".message", "HELLO")
 }

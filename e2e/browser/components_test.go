@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -76,8 +77,58 @@ func TestModal(t *testing.T) {
 	page.see("dialog strong", "where")
 	page.click("dialog .choice", "Bot")
 	page.click("dialog .choice", "Docs")
-	chooseFile(page, "proof.png")
+	page.chooseFile(`dialog [type="file"]`, "proof.png")
 	page.screenshot("upload")
 	page.click("dialog button", "Submit")
 	page.see(".message", "Broken: bot+docs, see proof.png")
+}
+
+func TestAModalSaysWhatIsWrongAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.press("/ticket", kb.Enter)
+	page.see("dialog h2", "New ticket")
+	page.press(kb.Escape)
+	page.gone("dialog", "")
+	page.press("heard")
+	page.holds("#message-box", "heard")
+
+	page.press(kb.Enter, "/ticket", kb.Enter)
+	page.see("dialog h2", "New ticket")
+	page.press("    ", kb.Enter)
+	page.see(".field:has(:focus)", "This field is required.")
+	page.press(strings.Repeat(kb.Backspace, 4))
+	page.paste(strings.Repeat("🎲", 81))
+	page.see(".counter[data-over]", "81 / 80")
+	page.see(".field:has(:focus)", "Use at most 80 characters; this has 81.")
+	page.screenshot("long")
+	page.press(kb.Backspace)
+	page.gone(".field", "Use at most")
+
+	page.click("dialog .select", "")
+	page.click(".option", "member")
+	page.click("dialog .choice", "Low")
+	page.gone(".field", "required")
+	page.click("dialog label", "Is it urgent?")
+	page.click("dialog button", "Submit")
+	page.see(".message", strings.Repeat("🎲", 80)+" for member: details false, low priority, urgent true")
+}
+
+func TestAMenuShowsThePickThatDiscordHolds(t *testing.T) {
+	t.Parallel()
+	page := open(t, startWith(t, newShowcase().plugin()))
+	page.send("/selects")
+	pickMember := func() {
+		page.click(".select", "A user")
+		page.press("mem", kb.Enter)
+		page.see(".select:not([aria-busy])", "member")
+	}
+	pickMember()
+	page.choose(".message .origin", "/selects", "Pin Message")
+	page.see(".pinned", "")
+	page.see(".select", "member")
+
+	page.reload()
+	pickMember()
+	script[bool](page, `return until("two answers", () => find("#messages").innerText.split("User: @member").length === 3)`)
 }

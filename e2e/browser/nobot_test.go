@@ -11,10 +11,17 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/playground"
 )
 
-func registerHello(in instance, page tab) {
+func register(in instance, page tab, commands string) {
 	page.Helper()
 	application := script[string](page, `return find("#bot button").dataset.key`)
-	in.asBot(page, http.MethodPut, "/applications/"+application+"/commands", `[{"name":"hello","description":"Say hello"}]`)
+	if got := in.asBot(page, http.MethodPut, "/applications/"+application+"/commands", commands); got.status != http.StatusOK {
+		page.Fatalf("registering %s: %+v", commands, got)
+	}
+}
+
+func registerHello(in instance, page tab) {
+	page.Helper()
+	register(in, page, `[{"name":"hello","description":"Say hello"}]`)
 }
 
 // The bot here speaks Discord's protocol directly, and knows only what the playground printed.
@@ -74,4 +81,5 @@ func TestNoBotAnswers(t *testing.T) {
 		t.Fatal(err)
 	}
 	page.see("#banner", "The playground has stopped")
+	page.see("#bot", "Offline")
 }

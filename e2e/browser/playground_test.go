@@ -150,6 +150,9 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"restart", `{}`, "another process"},
 		{"modal", `{"interaction":"1"}`, "no longer open"},
 		{"delete", `{"user":"1","message":"1"}`, "gone"},
+		{"channel", `{"name":" # "}`, "1 to 100 characters"},
+		{"role", `{"id":"1","name":"x"}`, "no role"},
+		{"person", `{"username":"ann","locale":"xx"}`, "not one of Discord's locales"},
 	} {
 		if got := fetch(t, http.MethodPost, in.url+"/api/"+c.action, c.body); got.status < 400 || !strings.Contains(got.body, c.want) {
 			t.Errorf("%s %s: got %d %q, want %q", c.action, c.body, got.status, got.body, c.want)

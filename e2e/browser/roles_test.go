@@ -57,7 +57,7 @@ func TestRolePanelsOutliveARestartAndThreeWeeks(t *testing.T) {
 			panel.take(page)
 			page.see(ownRoles, "Music")
 			if panel.style == "reactions" {
-				page.click("#interactions summary", "Other work")
+				page.click("#interaction-list > :first-child summary", "Other work")
 				page.see("#interactions .step", "PUT /guilds/…/members/…/roles/…")
 			}
 			page.screenshot("taken")

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/buttonwood-go/buttonwood/commands/spoiler"
@@ -72,7 +71,7 @@ func TestSpoilerByKeyboardAlone(t *testing.T) {
 	page.see(":focus", "Dismiss message")
 	page.press(kb.Enter)
 	page.gone(".message", "Rosebud")
-	page.do(chromedp.Reload())
+	page.reload()
 	page.see(".message", "posted a spoiler")
 	page.gone(".message", "Rosebud")
 }
@@ -80,7 +79,7 @@ func TestSpoilerByKeyboardAlone(t *testing.T) {
 func TestNarrowWindow(t *testing.T) {
 	t.Parallel()
 	page := open(t, startWith(t, spoiler.Plugin, newShowcase().plugin()))
-	page.do(chromedp.EmulateViewport(380, 760))
+	page.resize(380, 760)
 	page.gone("#inspector", "")
 	page.screenshot("welcome")
 	page.send("/layout")
@@ -91,7 +90,16 @@ func TestNarrowWindow(t *testing.T) {
 	if script[bool](page, `return [document.body, find("#timeline")].some((node) => node.scrollWidth > node.clientWidth)`) {
 		t.Error("the page is wider than the window")
 	}
+	page.see("#acting", "owner")
+	page.skipAhead("1 hour")
+	if script[bool](page, `return find(".toast").getBoundingClientRect().top < find("#toolbar").getBoundingClientRect().bottom`) {
+		t.Error("the toast covers the toolbar")
+	}
 	page.screenshot("chat")
+
+	page.click("#acting", "")
+	page.click("#people .name", "member")
+	page.see("#acting", "member")
 
 	page.click("#open-sidebar", "")
 	page.screenshot("drawer")
@@ -100,12 +108,17 @@ func TestNarrowWindow(t *testing.T) {
 	page.gone("#sidebar", "")
 	page.click("#open-inspector", "")
 	page.see("#interactions", "/spoiler")
+	page.click("#open-inspector", "")
+	page.click("#open-sidebar", "")
+	page.click("#roles button", "Staff")
+	page.see("dialog", "Edit the role Staff")
+	page.screenshot("role")
 }
 
 func TestTheToolbarKeepsToOneLineOnALaptop(t *testing.T) {
 	t.Parallel()
 	page := open(t, startWith(t, spoiler.Plugin))
-	page.do(chromedp.EmulateViewport(1280, 720))
+	page.resize(1280, 720)
 	page.click(".channel", "Buttonwood")
 	page.see("#toolbar h1", "Buttonwood")
 	page.skipAhead("21 days")

@@ -1,96 +1,94 @@
 package browser_test
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
-var (
-	errNoChromium = errors.New("this test needs chromium or google-chrome on PATH")
-	closeBrowser  = func() {}
-)
+// closers end the browsers that the tests have shared.
+var closers = make(chan func(), 2)
 
 func TestMain(m *testing.M) {
 	m.Run()
-	closeBrowser()
+	for len(closers) > 0 {
+		(<-closers)()
+	}
 }
 
-// browser starts the one Chromium that all tests share.
-var browser = sync.OnceValues(func() (context.Context, error) {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			continue
+// findProgram skips the test if none of the programs is installed, but in CI fails it.
+func findProgram(tb testing.TB, names ...string) string {
+	tb.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
 		}
-		options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]), chromedp.ExecPath(path), chromedp.DisableGPU,
-			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US"),
-			chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-		allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-		ctx, cancel := chromedp.NewContext(allocator)
-		closeBrowser = func() { cancel(); release() }
-		return ctx, chromedp.Do(ctx)
 	}
-	return nil, errNoChromium
-})
+	giveUp := tb.Skipf
+	if os.Getenv("CI") != "" {
+		giveUp = tb.Fatalf
+	}
+	giveUp("this test needs one of %v on PATH", names)
+	return ""
+}
+
+// window is what a tab needs of a browser. An exception in it, or a breach of the page's security policy, fails its test.
+type window interface {
+	navigate(url string) error
+	reload() error
+	resize(width, height int) error
+	// evaluate awaits an expression whose value is a string.
+	evaluate(source string) (string, error)
+	click(x, y float64, right bool) error
+	// press takes a character, or one of the keys of package kb.
+	press(key rune) error
+	paste(text string) error
+	chooseFile(selector, path string) error
+	capture() ([]byte, error)
+}
 
 // tab is the page in a browser. Its methods wait for what they need, and use real mouse and key events.
 type tab struct {
 	testing.TB
-	ctx context.Context
+	window window
 }
 
-// open loads the page. An exception or a breach of the page's security policy fails the test.
+// open loads the page in Chromium, unless the test runs under TestInFirefox or PLAYGROUND_BROWSER is firefox.
 func open(tb testing.TB, in instance) tab {
 	tb.Helper()
-	shared, err := browser()
-	if errors.Is(err, errNoChromium) && os.Getenv("CI") == "" {
-		tb.Skip(err)
-	} else if err != nil {
-		tb.Fatal(err)
+	newWindow := newChromiumWindow
+	if strings.HasPrefix(tb.Name(), "TestInFirefox/") || os.Getenv("PLAYGROUND_BROWSER") == "firefox" {
+		newWindow = newFirefoxWindow
 	}
-	ctx, cancel := chromedp.NewContext(shared, chromedp.WithNewWindow(true))
-	t, console := tab{tb, ctx}, chromedp.Console(ctx)
-	var watching sync.WaitGroup
-	watching.Go(func() {
-		for message, err := range console {
-			if err != nil {
-				return // the tab has closed
-			}
-			if message.IsException() || message.Source == "security" {
-				tb.Errorf("the page reported: %s (%s:%d)", message.Text, message.URL, message.Line+1)
-			}
-		}
-	})
-	tb.Cleanup(watching.Wait)
-	tb.Cleanup(cancel)
+	t := tab{tb, newWindow(tb)}
 	tb.Cleanup(func() { t.screenshot("end") })
-	if _, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}); err != nil {
-		tb.Fatal(err)
-	}
-	t.do(chromedp.EmulateViewport(1360, 860), chromedp.Navigate(in.url))
+	t.resize(1360, 860)
+	t.must(t.window.navigate(in.url))
 	t.see("#toolbar h1", "general")
 	return t
 }
 
-func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
+func (t tab) must(err error) {
 	t.Helper()
-	if err := chromedp.Do(t.ctx, steps...); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func (t tab) reload() {
+	t.Helper()
+	t.must(t.window.reload())
+}
+
+func (t tab) resize(width, height int) {
+	t.Helper()
+	t.must(t.window.resize(width, height))
 }
 
 // prelude is in scope for every script.
@@ -107,17 +105,13 @@ async function until(what, check) {
 }`
 
 // script runs the body of an async function, whose arguments are in args, and decodes its result.
-func script[T any](t tab, body string, args ...any) T {
+func script[T any](t tab, body string, args ...any) (result T) {
 	t.Helper()
 	encoded, err := json.Marshal(append([]any{}, args...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	source := fmt.Sprintf("(async (args) => {%s\n%s\n})(%s)", prelude, body, encoded)
-	result, err := chromedp.Run(t.ctx, chromedp.Evaluate[T](source, chromedp.EvalAwaitPromise))
-	if err != nil {
-		t.Fatal(err)
-	}
+	t.must(err)
+	text, err := t.window.evaluate(fmt.Sprintf("(async (args) => {%s\n%s\n})(%s).then(JSON.stringify)", prelude, body, encoded))
+	t.must(err)
+	t.must(json.Unmarshal([]byte(text), &result))
 	return result
 }
 
@@ -137,10 +131,35 @@ func (t tab) count(selector string) int {
 	return script[int](t, `return document.querySelectorAll(args[0]).length`, selector)
 }
 
-// click clicks the last element that holds the text, once it is uncovered and has stopped moving.
-func (t tab) click(selector, text string, options ...chromedp.MouseOption) {
+// holds waits for a visible input with exactly this value.
+func (t tab) holds(selector, value string) {
 	t.Helper()
-	at := script[[2]float64](t, `
+	script[bool](t, `return until(args.join(" holding "), () => find(args[0])?.value === args[1])`, selector, value)
+}
+
+func (t tab) click(selector, text string) {
+	t.Helper()
+	at := t.aim(selector, text)
+	t.must(t.window.click(at[0], at[1], false))
+}
+
+func (t tab) rightClick(selector, text string) {
+	t.Helper()
+	at := t.aim(selector, text)
+	t.must(t.window.click(at[0], at[1], true))
+}
+
+// choose takes an item from an element's context menu.
+func (t tab) choose(selector, text, item string) {
+	t.Helper()
+	t.rightClick(selector, text)
+	t.click(`[role="menuitem"]`, item)
+}
+
+// aim finds the middle of the last element that holds the text, once it is uncovered and has stopped moving.
+func (t tab) aim(selector, text string) [2]float64 {
+	t.Helper()
+	return script[[2]float64](t, `
 		let last, steady = 0;
 		return until("a clickable " + args.join(" with "), () => {
 			const node = find(...args);
@@ -152,31 +171,35 @@ func (t tab) click(selector, text string, options ...chromedp.MouseOption) {
 			last = String(at);
 			return steady >= 3 && node.contains(document.elementFromPoint(...at)) && at;
 		})`, selector, text)
-	t.do(chromedp.MouseClickXY(at[0], at[1], options...))
 }
 
-// press types keys. chromedp.KeyEvent would insert a key's text even where the page prevents that.
 func (t tab) press(keys ...string) {
 	t.Helper()
-	for _, r := range strings.Join(keys, "") {
-		key := kb.Keys[r]
-		for _, kind := range []input.DispatchKeyEventType{input.DispatchKeyEventTypeKeyDown, input.DispatchKeyEventTypeKeyUp} {
-			event := input.DispatchKeyEventParams{Type: kind, Key: key.Key, Code: key.Code, Text: key.Text, WindowsVirtualKeyCode: key.Windows}
-			if _, err := chromedp.Call(t.ctx, input.DispatchKeyEvent, event); err != nil {
-				t.Fatal(err)
-			}
-		}
+	for _, key := range strings.Join(keys, "") {
+		t.must(t.window.press(key))
 	}
+}
+
+func (t tab) paste(text string) {
+	t.Helper()
+	t.must(t.window.paste(text))
 }
 
 // send pastes a message or a whole command into the composer, and presses Enter.
 func (t tab) send(line string) {
 	t.Helper()
 	t.click("#message-box", "")
-	if _, err := chromedp.Call(t.ctx, input.InsertText, input.InsertTextParams{Text: line}); err != nil {
-		t.Fatal(err)
-	}
+	t.paste(line)
 	t.press(kb.Enter)
+}
+
+// chooseFile gives a file input a picture with this name.
+func (t tab) chooseFile(selector, name string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	t.must(os.WriteFile(path, picture(), 0o600))
+	script[bool](t, `return until(args[0], () => document.querySelector(args[0]) !== null)`, selector)
+	t.must(t.window.chooseFile(selector, path))
 }
 
 func (t tab) actAs(username string) {
@@ -204,7 +227,7 @@ func (t tab) screenshot(name string) {
 	if dir == "" {
 		return
 	}
-	picture, err := chromedp.Run(t.ctx, chromedp.CaptureScreenshot())
+	picture, err := t.window.capture()
 	if err == nil {
 		err = os.WriteFile(filepath.Join(dir, strings.ReplaceAll(t.Name(), "/", "-")+"-"+name+".png"), picture, 0o600)
 	}

@@ -82,7 +82,7 @@ func TestMarkdown(t *testing.T) {
 	t.Run("random input", func(t *testing.T) {
 		pieces := append(strings.Fields("* ** _ __ ~~ || ` ``` \\ [ ]( ) < > <@1> <t:1:R> https://a.b javascript: <b> @here é 😀"),
 			"\n", "\r", "\u2028", " ", "- ", "  1. ", "> ", ">>> ", "# ", "-# ", "word")
-		faults := script[[]string](tab{t, page.ctx}, `
+		faults := script[[]string](tab{t, page.window}, `
 			const {markdown} = await import("./js/markdown.js");
 			let seed = 1;
 			const below = (n) => (seed = seed * 48271 % 2147483647) % n;

@@ -1,23 +1,29 @@
 // Requests to the server, made as the acting user in the open channel.
 
 import { state } from "./state.js";
+import { toastError } from "./toast.js";
 
 export async function post(action, body = {}) {
   const response = await fetch(`api/${action}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ user: state.userId, channel: state.channelId, ...body }),
+  }).catch((cause) => {
+    throw new Error("The playground is not running.", { cause });
   });
   if (!response.ok) throw new Error((await response.text()).trim());
   return response.json();
 }
 
-const maxUpload = 10 * 1024 * 1024;
+/** Posts, and shows a refusal in a toast. */
+export const attempt = (action, body) => post(action, body).catch(toastError);
+
+const maxUpload = 20 * 1024 * 1024;
 
 /** Says why Discord would refuse a file, or nothing. */
-export const uploadProblem = (file) => (file.size > maxUpload ? `${file.name} is larger than 10 MB.` : "");
+export const uploadProblem = (file) => (file.size > maxUpload ? `${file.name} is larger than 20 MB.` : "");
 
-const encodeFile = (file) =>
+export const encodeFile = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, data: reader.result.split(",").at(-1) });

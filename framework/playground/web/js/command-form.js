@@ -1,37 +1,45 @@
 // A slash command being written: its name, a field for each option, and a tail from which more options are added.
 
 import { encodeInputs, post } from "./api.js";
+import { findOption } from "./commands.js";
 import { byId, fill, h, handleKey } from "./dom.js";
 import { matching } from "./listbox.js";
 import { OptionField } from "./option-field.js";
-import { runCommand } from "./outbox.js";
 import { comboboxAttributes, pickerKey, showPicker } from "./picker.js";
 
 export class CommandForm {
   #command;
   #close;
+  #run;
   #fields = [];
   #tail;
 
-  /** values holds [name, text] pairs to start with; close(text) goes back to the message box. */
-  constructor(command, values, close) {
+  /**
+   * values holds what the fields start with, as [name, text, picked]. close(text) goes back to the message box,
+   * and run(request) sends the command.
+   */
+  constructor(command, values, { close, run }) {
     this.#command = command;
     this.#close = close;
+    this.#run = run;
     const offer = () => this.#offerOptions();
     this.#tail = h("input", { ...comboboxAttributes, "aria-label": "More options", "aria-describedby": "hint", onfocus: offer, oninput: offer });
     this.node = h("div.command-line", {
       role: "group",
-      "aria-label": `/${command.name}`,
+      "aria-label": `/${command.label}`,
       onkeydown: (event) => pickerKey(event) || this.#key(event),
       onfocusin: () => this.#hint(),
       oninput: ({ target }) => this.#followName(target) || this.#hint(),
-    }, h("strong", null, `/${command.name}`), this.#tail);
+    }, h("strong", null, `/${command.label}`), this.#tail);
 
-    const given = new Map(values);
-    for (const option of command.options.filter(({ name, required }) => required || given.has(name))) {
-      const { input } = this.#add(option);
-      if (input.type !== "file") input.value = given.get(option.name) ?? "";
+    for (const option of command.options) {
+      const given = values.find(([name]) => name === option.name);
+      if (given || option.required) this.#add(option).restore(given);
     }
+  }
+
+  toJSON() {
+    return { name: this.#command.name, values: this.#fields };
   }
 
   focus() {
@@ -58,7 +66,7 @@ export class CommandForm {
       return this.#hint();
     }
     this.#close("");
-    return runCommand(await this.#request(readings.map(({ field, value, files }) => ({ name: field.option.name, value, files }))));
+    return this.#run(await this.#request(readings.map(({ field, value, files }) => ({ name: field.option.name, value, files }))));
   }
 
   async #request(options) {
@@ -83,7 +91,7 @@ export class CommandForm {
       this.#tail.value = "";
       this.#add(option).input.focus();
     };
-    const items = unused.map((option) => ({ label: option.name, note: option.description, option }));
+    const items = unused.map((option) => ({ label: option.label, note: option.description, option }));
     // Until something is typed none is highlighted, so that Enter sends.
     showPicker(this.#tail, { title: "Options", items: matching(items, typed), active: typed.trim() ? 0 : -1, pick });
   }
@@ -91,7 +99,7 @@ export class CommandForm {
   // Typing "name:" moves to that option if it has no value yet, so that a command can be typed as it is written.
   #followName(input) {
     const [typed, name] = /(?<!\S)(\S+):$/.exec(input.value) ?? [];
-    const option = this.#command.options.find((candidate) => candidate.name === name?.toLowerCase());
+    const option = name && findOption(this.#command, name);
     const field = this.#fields.find((candidate) => candidate.option === option);
     const taken = field && !field.isEmpty && !(field.input === input && input.value === typed);
     if (!option || taken || input.type === "file") return false;
@@ -108,8 +116,8 @@ export class CommandForm {
   #hint() {
     const field = this.#focused();
     const problem = field?.input.ariaInvalid && field.read().problem;
-    const about = field?.option ?? { ...this.#command, name: `/${this.#command.name}` };
-    fill(byId("hint"), h("strong", null, about.name), problem ? h("span.failure", null, problem) : about.description);
+    const about = field?.option ?? { ...this.#command, label: `/${this.#command.label}` };
+    fill(byId("hint"), h("strong", null, about.label), problem ? h("span.failure", null, problem) : about.description);
     const { length } = this.#unused();
     this.#tail.placeholder = length ? `+${length} more` : "";
   }
@@ -121,7 +129,7 @@ export class CommandForm {
     const neighbour = (by) => inputs[inputs.indexOf(target) + by];
     const erase = () => {
       if (!neighbour(-1) && (!field || field.option.required)) {
-        if (this.#fields.every(({ isEmpty }) => isEmpty)) this.#close(`/${this.#command.name}`);
+        if (this.#fields.every(({ isEmpty }) => isEmpty)) this.#close(`/${this.#command.label}`);
         return;
       }
       const next = neighbour(-1) ?? neighbour(1);

@@ -40,11 +40,8 @@ const layouts = {
 
 export function component(data, message) {
   if (!isSelect(data)) return layouts[data.type]?.(data, message) ?? h("small", null, `Component type ${data.type} is not drawn here.`);
-  const choose = (values) => {
-    chosen.set(data, values);
-    use(data, message, values);
-  };
-  return select(data, chosen.get(data) ?? defaultValues(data), choose, controlAttributes(data, message));
+  const held = chosen.get(data) ?? message.ticks?.[data.custom_id] ?? defaultValues(data);
+  return select(data, held, (values) => use(data, message, values), controlAttributes(data, message));
 }
 
 const controlAttributes = (data, message) => ({
@@ -66,6 +63,8 @@ function button(data, message) {
 async function use(data, message, values) {
   if (busy.has(data)) return;
   const { userId } = state;
+  const before = chosen.get(data);
+  chosen.set(data, values);
   busy.add(data);
   failures.delete(message);
   emit("redraw", message.id);
@@ -75,7 +74,7 @@ async function use(data, message, values) {
     if (!answer.acknowledged) throw new Error("This interaction failed");
   } catch (error) {
     failures.set(message, error.message);
-    chosen.delete(data);
+    chosen.set(data, before);
   }
   busy.delete(data);
   emit("redraw", message.id);

@@ -35,10 +35,11 @@ export function keepingFocus(redraw) {
   if (focused !== document.activeElement) refocus(focused);
 }
 
-/** Focuses an element or, if it has been redrawn, the one that now has its data-key. */
+/** Focuses an element or, if it has been redrawn, the one that now has its data-key. Reports whether it could. */
 export function refocus(node) {
   const current = node.isConnected ? node : document.querySelector(`[data-key="${CSS.escape(node.dataset.key)}"]`);
   current?.focus({ preventScroll: true });
+  return current === document.activeElement && current !== document.body;
 }
 
 let lastId = 0;
@@ -60,5 +61,7 @@ export function handleKey(event, table) {
   action();
   return true;
 }
+
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 export const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

@@ -2,7 +2,7 @@
 
 import { icon } from "./icons.js";
 import { avatar, displayName, roleDot } from "./people.js";
-import { isDirect, state } from "./state.js";
+import { channelIcon, isDirect, state } from "./state.js";
 
 export const userItems = () =>
   state.guild.members.map(({ user }) => ({
@@ -25,7 +25,7 @@ export const mentionableItems = () => [...userItems(), ...roleItems()];
 export const channelItems = (types) =>
   state.guild.channels
     .filter((channel) => !isDirect(channel) && (!types?.length || types.includes(channel.type)))
-    .map((channel) => ({ value: channel.id, label: channel.name, sigil: "#", markup: `<#${channel.id}>`, lead: () => icon("hash") }));
+    .map((channel) => ({ value: channel.id, label: channel.name, sigil: "#", markup: `<#${channel.id}>`, lead: () => icon(channelIcon(channel)) }));
 
 /** Turns each @name and #channel that the guild knows into Discord's markup. Code is left alone. */
 export function encodeMentions(text) {

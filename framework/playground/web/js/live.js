@@ -14,6 +14,7 @@ export function look({ user = state.userId, channel = state.channelId }) {
   signal.addEventListener("abort", () => socket.close());
   socket.addEventListener("message", (event) => apply(JSON.parse(event.data)), { signal });
   socket.addEventListener("close", () => {
+    state.bot = { ...state.bot, status: "stopped" };
     emit("disconnected");
     setTimeout(() => signal.aborted || look({ user, channel }), retryDelay);
   }, { signal });

@@ -3,6 +3,7 @@
 import "./composer.js";
 import "./inspector-interactions.js";
 import "./inspector-stored.js";
+import "./place.js";
 import "./sidebar.js";
 import "./timeline.js";
 import "./toolbar.js";

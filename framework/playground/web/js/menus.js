@@ -1,43 +1,81 @@
-// Context menus of messages and users.
+// Context menus of messages, users and channels.
 
-import { post } from "./api.js";
+import { attempt } from "./api.js";
+import { localised } from "./commands.js";
 import { h, handleKey } from "./dom.js";
 import { runCommand } from "./outbox.js";
+import { displayName } from "./people.js";
+import { may } from "./permissions.js";
 import { openPopup } from "./popup.js";
 import { pickReaction } from "./reactions.js";
-import { state } from "./state.js";
+import { editChannel, editOverwrite, editPerson, editRole } from "./shape.js";
+import { emit, findChannel, findMember, findPerson, findRole, isCategory, isText, isThread, openChannel, state } from "./state.js";
 import { toast, toastError } from "./toast.js";
+import { editMessage, startThread } from "./writing.js";
 
 const userCommand = 2;
 const messageCommand = 3;
 
-export const deleteMessage = (message) => post("delete", { message: message.id }).catch(toastError);
+export const deleteMessage = (message) => attempt("delete", { message: message.id });
 
 export function messageMenu(event, message, isPrivate) {
   const anchor = event.currentTarget;
-  const mayDelete = !isPrivate && (message.author.id === state.userId || (BigInt(state.guild.permissions) & 8192n) !== 0n);
+  const isOwn = message.author.id === state.userId;
+  const mayThread = isText(openChannel()) && may("Create Public Threads") && !findChannel(message.id);
   openMenu(event, "Message", (item) => [
-    !isPrivate && item("Add Reaction", () => pickReaction(anchor, message)),
+    !isPrivate && [
+      item("Add Reaction", () => pickReaction(anchor, message)),
+      item("Reply", () => emit("reply", message)),
+      isOwn && item("Edit Message", () => editMessage(message)),
+      mayThread && item("Create Thread", () => startThread(openChannel(), message)),
+      may("Pin Messages") && item(message.pinned ? "Unpin Message" : "Pin Message", () => attempt("pin", { message: message.id, remove: message.pinned })),
+    ],
     message.content && item("Copy Text", () => copy(message.content)),
     item("Copy Message ID", () => copy(message.id)),
     !isPrivate && apps(item, messageCommand, message.id),
-    mayDelete && item("Delete Message", () => deleteMessage(message), true),
+    !isPrivate && (isOwn || may("Manage Messages")) && item("Delete Message", () => deleteMessage(message), true),
     isPrivate && item("Dismiss Message", () => deleteMessage(message)),
   ]);
 }
 
-export function userMenu(event, user) {
-  openMenu(event, "User", (item) => [item("Copy User ID", () => copy(user.id)), apps(item, userCommand, user.id)]);
+export function userMenu(event, { id }) {
+  const person = findPerson(id);
+  const isBot = id === state.guild.bot.id;
+  const botRole = isBot && findRole(state.guild.bot_role_id);
+  openMenu(event, "User", (item) => [
+    item("Copy User ID", () => copy(id)),
+    apps(item, userCommand, id),
+    person && item("Edit Roles and Language", () => editPerson(person)),
+    person && item(person.blocks_dms ? "Open DMs" : "Close DMs", () => attempt("dms", { id, allow: person.blocks_dms })),
+    botRole && item("Edit Permissions", () => editRole(botRole)),
+    (person || isBot) && id !== state.guild.owner_id && (findMember(id)
+      ? item("Leave Server", () => attempt("leave", { id }), true)
+      : item(person?.banned ? "Lift Ban and Rejoin" : "Join Server", () => attempt("join", { id }))),
+  ]);
+}
+
+export function channelMenu(event, channel) {
+  const holders = [...state.guild.roles.toReversed(), ...state.guild.members.map(({ user }) => ({ id: user.id, name: `${displayName(user)} (user)` }))];
+  openMenu(event, "Channel", (item) => [
+    item("Copy Channel ID", () => copy(channel.id)),
+    isText(channel) && item("Create Thread", () => startThread(channel)),
+    isThread(channel)
+      ? item("Delete Thread", () => attempt("delete-channel", { id: channel.id }), true)
+      : item("Edit Channel", () => editChannel(channel)),
+    !isThread(channel) && !isCategory(channel) &&
+      group("Permissions here for", holders.map(({ id, name }) => item(name, () => editOverwrite(channel, id, name)))),
+  ]);
 }
 
 const copy = (text) => navigator.clipboard.writeText(text).then(() => toast("Copied."), toastError);
 
-function apps(item, type, target) {
-  const commands = state.guild.commands.filter((command) => command.type === type);
-  return commands.length > 0 && h("div", { role: "group", "aria-label": "Apps" },
-    h("small", { "aria-hidden": "true" }, "Apps"),
-    commands.map(({ name }) => item(name, () => runCommand({ type, name, target }))));
-}
+const group = (label, items) =>
+  items.length > 0 && h("div", { role: "group", "aria-label": label }, h("small", { "aria-hidden": "true" }, label), items);
+
+const apps = (item, type, target) =>
+  group("Apps", state.guild.commands
+    .filter((command) => command.type === type)
+    .map((command) => item(localised(command), () => runCommand({ type, name: command.name, target }))));
 
 function openMenu(event, label, build) {
   event.preventDefault();

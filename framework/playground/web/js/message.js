@@ -3,7 +3,8 @@
 import { component, failureOf } from "./components.js";
 import { h } from "./dom.js";
 import { embed } from "./embed.js";
-import { icon } from "./icons.js";
+import { extras, systemNote } from "./extras.js";
+import { iconButton } from "./icons.js";
 import { markdown } from "./markdown.js";
 import { attachments } from "./media.js";
 import { deleteMessage, messageMenu, userMenu } from "./menus.js";
@@ -44,7 +45,9 @@ export function messageRow(message, previous) {
     above,
     !continues && header(message),
     h("div.message-body", null,
-      has(message, flags.loading) ? h("p.waiting", null, dots(), `${displayName(message.author)} is thinking…`) : body(message),
+      has(message, flags.loading) ? h("p.waiting", null, dots(), `${displayName(message.author)} is thinking…`) : systemNote(message) || body(message),
+      message.forwarded && h("blockquote.forwarded.stack", null, h("small", null, "Forwarded"), body(message.forwarded)),
+      extras(message),
       failureOf(message) && failure(failureOf(message)),
       reactions(message),
       isPrivate && privateNote(() => deleteMessage(message))),
@@ -53,8 +56,7 @@ export function messageRow(message, previous) {
       tool(message, "More", "more", openMenu))));
 }
 
-const tool = (message, label, iconName, onclick) =>
-  h("button.icon-button", { "aria-label": label, title: label, "data-key": `${message.id}:${label}`, onclick }, icon(iconName));
+const tool = (message, label, iconName, onclick) => iconButton(label, iconName, onclick, { "data-key": `${message.id}:${label}` });
 
 function lineAbove({ origin: cause, referenced_message: repliedTo }) {
   if (cause?.type === commandInteraction) return origin(cause.user, cause.name);

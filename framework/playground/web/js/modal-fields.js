@@ -5,7 +5,7 @@ import { h, uniqueId } from "./dom.js";
 import { markdown } from "./markdown.js";
 import { countProblem, defaultValues, isSelect, select } from "./select.js";
 
-// A control is {node, isEmpty(), problem(), read()}, where read gives {value} or {files}.
+// A control is {node, note, isEmpty(), problem(), read()}, where read gives {value} or {files}.
 const controls = { 4: textInput, 19: fileUpload, 21: choiceGroup, 22: choiceGroup, 23: checkbox };
 
 /** Draws a modal's top-level component. One that takes input also gets check, focus and read. */
@@ -13,48 +13,67 @@ export function modalField(outer) {
   if (outer.type === 10) return { node: markdown(outer.content) };
   const data = outer.component ?? outer;
   const required = data.type !== 23 && data.required !== false;
-  const [labelId, errorId] = [uniqueId(), uniqueId()];
+  const [id, labelId, errorId] = [uniqueId(), uniqueId(), uniqueId()];
   const build = isSelect(data) ? selectInput : controls[data.type];
-  const control = build(data, { "aria-labelledby": labelId, "aria-describedby": errorId, "aria-required": String(required) });
+  const control = build(data, { id, "aria-labelledby": labelId, "aria-describedby": errorId, "aria-required": String(required) });
   const error = h("p.failure", { id: errorId });
-  const focus = () => (control.node.querySelector("input") ?? control.node).focus();
+
+  function check() {
+    error.textContent = control.isEmpty() ? (required ? "This field is required." : "") : control.problem();
+    control.node.ariaInvalid = String(Boolean(error.textContent));
+    return !error.textContent;
+  }
 
   return {
-    node: h("div.field", null,
-      h("span.field-label", { id: labelId, "data-required": required, onclick: focus }, outer.label),
+    node: h("div.field", { oninput: () => error.textContent && check() },
+      h("label.field-label", { id: labelId, for: id, "data-required": required }, outer.label),
       outer.description && h("small", null, outer.description),
       control.node,
-      error),
-    focus,
-    check() {
-      error.textContent = control.isEmpty() ? (required ? "This field is required." : "") : control.problem();
-      control.node.ariaInvalid = String(Boolean(error.textContent));
-      return !error.textContent;
-    },
+      h("div.field-notes", null, error, control.note)),
+    focus: () => (control.node.querySelector(":checked") ?? control.node.querySelector("input") ?? control.node).focus(),
+    check,
     read: () => ({ name: data.custom_id, ...control.read() }),
   };
 }
 
+// There is no maxlength, which would cut a paste without a word and count an emoji as two.
 function textInput(data, attributes) {
+  const max = data.max_length || 4000;
   const node = h(data.style === 2 ? "textarea.input" : "input.input", {
     ...attributes,
     rows: data.style === 2 && 4,
-    maxlength: data.max_length || 4000,
     placeholder: data.placeholder,
+    oninput: count,
   });
+  const note = h("small.counter");
+  const length = () => [...node.value].length;
+  const isEmpty = () => node.value.trim() === "";
+
+  function count() {
+    note.textContent = `${length()} / ${max}`;
+    note.hidden = data.style !== 2 && length() < max * 0.8;
+    note.toggleAttribute("data-over", length() > max);
+  }
+
+  function problem() {
+    if (length() < data.min_length) return `Use at least ${data.min_length} characters.`;
+    return length() > max ? `Use at most ${max} characters; this has ${length()}.` : "";
+  }
+
   node.value = data.value ?? "";
-  return {
-    node,
-    isEmpty: () => node.value === "",
-    problem: () => ([...node.value].length < data.min_length ? `Use at least ${data.min_length} characters.` : ""),
-    read: () => ({ value: node.value }),
-  };
+  count();
+  return { node, note, isEmpty, problem, read: () => ({ value: isEmpty() ? "" : node.value }) };
 }
 
 function selectInput(data, attributes) {
   let values = defaultValues(data);
+  const onChange = (next) => {
+    values = next;
+    node.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  const node = select(data, values, onChange, attributes);
   return {
-    node: select(data, values, (next) => (values = next), attributes),
+    node,
     isEmpty: () => values.length === 0,
     problem: () => countProblem(values.length, data.min_values ?? 1, data.max_values ?? 1),
     read: () => ({ value: values }),
@@ -75,7 +94,7 @@ function fileUpload(data, attributes) {
 function choiceGroup(data, attributes) {
   const single = data.type === 21;
   const name = uniqueId();
-  const node = h("div", { ...attributes, role: single ? "radiogroup" : "group" },
+  const node = h("div.choices", { ...attributes, role: single ? "radiogroup" : "group" },
     data.options.map((option) =>
       h("label.choice", null,
         h("input", { type: single ? "radio" : "checkbox", name, value: option.value, checked: option.default }),

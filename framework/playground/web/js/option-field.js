@@ -1,7 +1,7 @@
 // One option of the command being written: its input, what it offers and the value it holds.
 
 import { uploadProblem } from "./api.js";
-import { optionTypes as types } from "./commands.js";
+import { localised, optionTypes as types } from "./commands.js";
 import { h } from "./dom.js";
 import { channelItems, encodeMentions, mentionableItems, roleItems, userItems } from "./entities.js";
 import { matching } from "./listbox.js";
@@ -17,7 +17,7 @@ const lists = {
   [types.mentionable]: mentionableItems,
 };
 
-const choiceItems = (choices) => choices.map(({ name, value }) => ({ label: name, value }));
+const choiceItems = (choices) => choices.map((choice) => ({ label: localised(choice), value: choice.value }));
 const textOf = (item) => (item.sigil ?? "") + item.label;
 
 export class OptionField {
@@ -29,15 +29,24 @@ export class OptionField {
   constructor(option, form) {
     this.option = option;
     this.#form = form;
-    const shared = { "aria-label": option.name, "aria-describedby": "hint", "aria-required": String(Boolean(option.required)) };
+    const shared = { "aria-label": option.label, "aria-describedby": "hint", "aria-required": String(Boolean(option.required)) };
     const oninput = () => {
       this.input.ariaInvalid = null;
       this.#offer();
     };
     this.input = option.type === types.attachment
-      ? h("input", { ...shared, type: "file", onchange: () => form.advance(this) })
+      ? h("input", { ...shared, type: "file", onchange: () => this.#accept() })
       : h("textarea", { ...shared, ...comboboxAttributes, rows: 1, spellcheck: "false", oninput, onfocus: () => this.#offer() });
-    this.node = h("label.pill", null, h("span", null, option.name), this.input);
+    this.node = h("label.pill", null, h("span", null, option.label), this.input);
+  }
+
+  toJSON() {
+    return [this.option.name, this.input.value, this.#picked];
+  }
+
+  restore([, text = "", picked] = []) {
+    if (this.option.type !== types.attachment) this.input.value = text;
+    this.#picked = picked;
   }
 
   get isEmpty() {
@@ -84,10 +93,14 @@ export class OptionField {
     const pick = (item) => {
       this.#picked = item;
       this.input.value = textOf(item);
-      this.input.ariaInvalid = null;
-      this.#form.advance(this);
+      this.#accept();
     };
     showPicker(this.input, { title: "Options", items, empty, pick });
+  }
+
+  #accept() {
+    this.input.ariaInvalid = null;
+    this.#form.advance(this);
   }
 }
 

@@ -5,16 +5,16 @@ import { byId, fill, h } from "./dom.js";
 import { openModal } from "./modal.js";
 import { dots, failure, origin, privateNote } from "./notes.js";
 import { appTag, avatar, displayName } from "./people.js";
-import { emit, findMember, on, state } from "./state.js";
+import { actingUser, emit, on, state } from "./state.js";
 
 on("view", () => fill(byId("outbox")));
 
-/** Runs the command that the request names. */
-export async function runCommand(request) {
+/** Runs the command that the request names, and reports whether the bot answered. If not, it offers to call rewrite. */
+export async function runCommand(request, rewrite) {
   const { bot } = state.guild;
   const body = h("div.message-body", null, h("p.waiting", null, dots(), "Sending command…"));
   const node = h("div.message", null,
-    origin(findMember(state.userId).user, request.name),
+    origin(actingUser(), request.name),
     h("header", null, avatar(bot), h("span.name", null, displayName(bot)), appTag(bot)),
     body);
   for (const failed of byId("outbox").querySelectorAll("[data-private]")) failed.remove();
@@ -26,8 +26,14 @@ export async function runCommand(request) {
     if (!answer.acknowledged) throw new Error("The application did not respond");
     if (answer.modal && node.isConnected) openModal(answer);
     node.remove();
+    return true;
   } catch (error) {
+    const dismiss = () => {
+      node.remove();
+      emit("focus-composer");
+    };
     node.toggleAttribute("data-private");
-    fill(body, failure(error.message), privateNote(() => node.remove()));
+    fill(body, failure(error.message), rewrite && h("button.button", { onclick: rewrite }, "Edit the command"), privateNote(dismiss));
+    return false;
   }
 }

@@ -1,15 +1,14 @@
 // Reactions under a message, and the emoji picker.
 
-import { post } from "./api.js";
+import { attempt } from "./api.js";
 import { h, handleKey, plural } from "./dom.js";
 import { openPopup } from "./popup.js";
 import { emoji } from "./tags.js";
-import { toastError } from "./toast.js";
 
 const common = "👍 👎 ❤️ 😂 🎉 🔥 👀 🙏 😀 😍 🤔 😢 ✅ ❌ ⭐ 🚀 🔴 🟢 🔵 🟡 🎲 🎨 🎸 📣".split(" ");
 const columns = 8;
 
-const react = (message, name, remove) => post("react", { message: message.id, emoji: name, remove }).catch(toastError);
+const react = (message, name, remove) => attempt("react", { message: message.id, emoji: name, remove });
 
 export const reactions = (message) =>
   message.reactions?.length > 0 && h("div.reactions", null, message.reactions.map((reaction) => pill(message, reaction)));

@@ -1,6 +1,6 @@
 // The open channel. It holds every message and draws only a window of them, which slides as the user scrolls.
 
-import { byId, handleKey, keepingFocus } from "./dom.js";
+import { byId, fill, h, handleKey, plural, refocus } from "./dom.js";
 import { look } from "./live.js";
 import { messageRow } from "./message.js";
 import { emit, on, state } from "./state.js";
@@ -19,6 +19,8 @@ let rows = new Map();
 let start = 0;
 /** Whether the view follows new messages. */
 let pinned = true;
+/** How many messages have come since it stopped following. */
+let unseen = 0;
 let lastScrollTop = 0;
 /** The message that a link leads to, until its channel has loaded. */
 let sought;
@@ -34,6 +36,8 @@ on("view", () => {
 
 on("messages", ({ changed = [], removed = [] }) => {
   const top = messages[start]?.id;
+  const last = messages.at(-1)?.id ?? "";
+  unseen += changed.filter((message) => compareIds(message.id, last) > 0).length;
   const stale = new Set([...removed, ...changed.map((message) => message.id)]);
   messages = [...messages.filter((message) => !stale.has(message.id)), ...changed].sort((a, b) => compareIds(a.id, b.id));
   if (!pinned) start = Math.max(0, messages.findLastIndex((message) => compareIds(message.id, top) <= 0));
@@ -58,10 +62,14 @@ for (const topic of ["guild", "bot"]) {
 }
 
 on("sent", jumpToPresent);
-byId("jump").addEventListener("click", jumpToPresent);
+byId("jump").addEventListener("click", () => {
+  jumpToPresent();
+  emit("focus-composer");
+});
 
 on("open", ({ channel, message }) => {
   sought = message;
+  document.body.removeAttribute("data-sidebar");
   if (channel === state.channelId) showSought();
   else look({ channel });
 });
@@ -95,14 +103,33 @@ function draw() {
     const current = row?.message === message && row.after === previous?.id;
     rows.set(message.id, current ? row : { message, after: previous?.id, node: messageRow(message, previous) });
   }
-  keepingFocus(() => arrange([...rows.values()].map((row) => row.node)));
+  keepingFocusNear(() => arrange([...rows.values()].map((row) => row.node)));
   byId("welcome").hidden = start > 0;
-  byId("jump").hidden = start === lastStart();
+  drawJump();
 
   const [anchor, top] = tops.find(([id, top]) => top >= 0 && rows.has(id)) ?? tops.findLast(([id]) => rows.has(id)) ?? [];
   if (pinned) scroller.scrollTop = scroller.scrollHeight;
   else if (anchor) scroller.scrollTop += rows.get(anchor).node.getBoundingClientRect().top - top;
   lastScrollTop = scroller.scrollTop;
+}
+
+function drawJump() {
+  if (pinned) unseen = 0;
+  const jump = byId("jump");
+  const text = unseen ? plural(unseen, "new message") : "You are viewing older messages";
+  jump.hidden = !unseen && start === lastStart();
+  if (jump.firstChild?.textContent !== text) fill(jump, text, h("strong", null, "Jump to present"));
+}
+
+// When the focused control goes, its message takes over, or else the nearest one that is left.
+function keepingFocusNear(redraw) {
+  const focused = document.activeElement;
+  const articles = list.contains(focused) ? [...list.querySelectorAll("article")] : [];
+  const at = articles.findIndex((article) => article.contains(focused));
+  redraw();
+  if (at < 0 || focused === document.activeElement) return;
+  const nearest = [focused, ...articles.slice(0, at + 1).reverse(), ...articles.slice(at + 1)];
+  if (!nearest.some(refocus)) emit("focus-composer");
 }
 
 // Rows that stay are not moved, so that they keep focus, selection and revealed spoilers.
@@ -124,6 +151,7 @@ scroller.addEventListener("scroll", () => {
   // Content that grew leaves a gap below too; only scrolling up lets go.
   if (below < pinWithin) pinned = start === lastStart();
   else if (moved < 0) pinned = false;
+  drawJump();
   if (pinned) return;
   // Going by the direction keeps the correction that follows one slide from causing the opposite one.
   if (moved < 0 && scrollTop < slideWithin && start > 0) slide(-slideBy);

@@ -4,7 +4,8 @@ import { post } from "./api.js";
 import { byId, fill, h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { dots } from "./notes.js";
-import { channelIcon, channelTitle, on, openChannel } from "./state.js";
+import { avatar, displayName } from "./people.js";
+import { actingUser, channelIcon, channelTitle, on, openChannel } from "./state.js";
 import { toast, toastError } from "./toast.js";
 
 function control(face, action, body, report) {
@@ -35,12 +36,14 @@ function drawer(id, label, iconName, attribute) {
 }
 
 const title = h("h1");
+const acting = h("button", { id: "acting", title: "Act as someone else", onclick: () => document.body.toggleAttribute("data-sidebar") });
 const clock = h("span", { id: "clock", title: "How far the clock has been moved" });
 
 fill(byId("toolbar"),
   drawer("open-sidebar", "Channels and people", "menu", "data-sidebar"),
   title,
   clock,
+  acting,
   h("div.controls", null,
     restart,
     h("div.skip", { role: "group", "aria-label": "Skip ahead" }, h("span", null, icon("skip"), "Skip ahead"), skip("1 hour", 1), skip("21 days", 21 * 24))),
@@ -65,6 +68,7 @@ function banner(text) {
 on("guild", () => {
   const channel = openChannel();
   fill(title, icon(channelIcon(channel)), h("span", null, channel.name));
+  fill(acting, avatar(actingUser()), h("span", null, displayName(actingUser())));
   document.title = `${channelTitle(channel)} · Buttonwood playground`;
 });
 

@@ -1,10 +1,10 @@
 // The top of a channel, which suggests things to try from the commands that are registered.
 
-import { slashCommands } from "./commands.js";
+import { localName, slashCommands } from "./commands.js";
 import { runLine } from "./composer.js";
 import { byId, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { channelIcon, channelTitle, isDirect, on, openChannel, state } from "./state.js";
+import { channelIcon, channelTitle, childrenOf, emit, isDirect, isForum, on, openChannel, state } from "./state.js";
 
 const maxSuggestions = 6;
 
@@ -28,13 +28,13 @@ function suggestions() {
     .map(([name, about, values]) => ({
       name,
       about,
-      title: values.style ? `/${name} style:${values.style}` : `/${name}`,
+      title: `/${localName(name)}${values.style ? ` style:${values.style}` : ""}`,
       line: [`/${name}`, ...Object.entries(values).map((pair) => pair.join(":"))].join(" "),
     }));
   const family = (name) => name.split(" ")[0];
   const others = commands
     .filter((command) => !ready.some(({ name }) => family(name) === family(command.name)))
-    .map(({ name, description }) => ({ about: description, title: `/${name}`, line: `/${name}` }));
+    .map(({ name, label, description }) => ({ about: description, title: `/${label}`, line: `/${name}` }));
   return [...ready, ...others].slice(0, maxSuggestions);
 }
 
@@ -46,14 +46,24 @@ function guidance(count) {
   return h("p", null, state.bot.status === "starting" ? "The bot is starting…" : "The bot has no slash command that this user may run.");
 }
 
+const card = (title, about, attributes) => h("button.suggestion", attributes, h("strong", null, title), h("small", null, about));
+
+const postCards = (forum) =>
+  childrenOf(forum.id).toReversed().map(({ id, name, archived, applied_tags: applied }) => {
+    const tags = (forum.available_tags ?? []).filter((tag) => applied?.includes(tag.id)).map((tag) => tag.name);
+    return card(name, [...tags, archived && "Closed"].filter(Boolean).join(" · "), { "data-key": `post:${id}`, onclick: () => emit("open", { channel: id }) });
+  });
+
 function draw() {
   const channel = openChannel();
-  const cards = suggestions().map(({ title, about, line }) =>
-    h("button.suggestion", { title: line, "data-key": line, onclick: () => runLine(line) }, h("strong", null, title), h("small", null, about)));
+  const cards = isForum(channel)
+    ? postCards(channel)
+    : suggestions().map(({ title, about, line }) => card(title, about, { title: line, "data-key": line, onclick: () => runLine(line) }));
   fill(byId("welcome"),
     icon(channelIcon(channel)),
     h("h2", null, isDirect(channel) ? `Messages with ${channel.name}` : `Welcome to ${channelTitle(channel)}!`),
-    guidance(cards.length),
+    channel.topic && h("p", null, channel.topic),
+    !isForum(channel) && guidance(cards.length),
     h("div.suggestions", null, cards));
 }
 
