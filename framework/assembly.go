@@ -55,6 +55,7 @@ func assemble(services wiring.Services, plugins []Plugin) (wiring.Parts, error) 
 	a.listeners = &listeners{handling: s.handling, state: guilds.New(services.Client.Rest()), switches: s.switches, report: s.report, activity: s.activity}
 	a.listeners.bot.Store(uint64(services.Client.ApplicationID()))
 	s.settings, s.offers = newServerSettings(s, a.background), newCommandOffers(files, a.listeners.state)
+	s.chat = newChat(s, a.listeners.state)
 	a.housekeeping = newHousekeeping(services, a.background)
 	relay := &relay{system: s, listeners: a.listeners}
 	return wiring.Parts{Plugins: a.pluginOptions(), Intake: intake{s, a.listeners, relay}, Holder: relay,
@@ -70,6 +71,7 @@ func (a *assembly) Start(ctx context.Context) error {
 	stopReloads := a.system.files.follow()
 	context.AfterFunc(a.background.ctx, func() { stopSwitches(); stopReloads() })
 	a.housekeeping.start(a.background, a.system.table.Load())
+	disableAtDeadlines(a.system.services, a.background, a.system.chat.timeOutComponents)
 	return nil
 }
 

@@ -23,6 +23,7 @@ type CommandSystem struct {
 
 	files    *reloader
 	switches *switchboard
+	chat     *chat
 	settings *serverSettings
 	offers   *offers
 	report   reporter

@@ -30,10 +30,12 @@ func messageLock(message snowflake.ID) string { return "message:" + message.Stri
 type disabler struct {
 	wiring.Services
 	worker *Worker[uint64]
+	// timeOut runs the message's OnTimeout routes.
+	timeOut func(context.Context, overdueMessage) error
 }
 
-func disableAtDeadlines(services wiring.Services, background *Background) {
-	d := &disabler{Services: services}
+func disableAtDeadlines(services wiring.Services, background *Background, timeOut func(context.Context, overdueMessage) error) {
+	d := &disabler{Services: services, timeOut: timeOut}
 	d.worker = NewWorker(background, Work[uint64]{
 		Name: "housekeeping", LeaderOnly: true, LongestRest: 5 * time.Minute, Run: d.run,
 		Due: func(ctx context.Context, _ time.Time) ([]uint64, time.Time, error) { return d.Store.Deadlines(ctx) },
@@ -79,6 +81,9 @@ func (d *disabler) run(ctx context.Context, channel uint64) error {
 				return nil
 			}
 			err := d.disable(restclient.Bulk(ctx), message)
+			if err == nil {
+				err = d.timeOut(ctx, message)
+			}
 			if err != nil {
 				failed.Store(true)
 				return err
@@ -101,7 +106,7 @@ func (d *disabler) disable(ctx context.Context, m overdueMessage) error {
 		return err
 	}
 	defer unlock()
-	for _, way := range d.waysTo(m.Message) {
+	for _, way := range waysTo(m.Message, d.Now()) {
 		err := d.Client.Disable(ctx, way, m.uuids)
 		if err == nil || ctx.Err() != nil || restclient.Transient(err) || database.Unavailable(err) {
 			return err
@@ -112,12 +117,12 @@ func (d *disabler) disable(ctx context.Context, m overdueMessage) error {
 }
 
 // waysTo lists the ways that may reach a message: an expired token would draw a 401, which counts towards a ban.
-func (d *disabler) waysTo(message componentstore.Message) (ways []componentstore.Message) {
+func waysTo(message componentstore.Message, now time.Time) (ways []componentstore.Message) {
 	expires := message.TokenExpires
 	if expires.IsZero() {
 		expires = snowflake.ID(message.ID).Time().Add(restclient.TokenLife)
 	}
-	if message.Token != "" && d.Now().Add(tokenMargin).Before(expires) {
+	if message.Token != "" && now.Add(tokenMargin).Before(expires) {
 		ways = append(ways, message)
 	}
 	if message.Token = ""; !message.Private && message.ChannelID != 0 {

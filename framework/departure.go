@@ -108,6 +108,9 @@ func (s *CommandSystem) shutSlowRoutes() (slow []*route) {
 	for _, r := range t.components {
 		shut(r)
 	}
+	for _, r := range t.fixed {
+		shut(r)
+	}
 	return slow
 }
 

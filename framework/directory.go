@@ -130,8 +130,7 @@ func surveying(ctx context.Context) bool { return ctx.Value(surveyKey{}) != nil 
 func (i *Interaction) asker() (commandset.Asker, error) {
 	var more struct {
 		Channel struct {
-			ParentID snowflake.ID `json:"parent_id"`
-			NSFW     *bool        `json:"nsfw"`
+			NSFW *bool `json:"nsfw"`
 		} `json:"channel"`
 		Owners map[string]string `json:"authorizing_integration_owners"`
 	}
@@ -145,7 +144,7 @@ func (i *Interaction) asker() (commandset.Asker, error) {
 	a.UserInstall = more.Owners[userInstall] != ""
 	a.Guest = a.UserInstall && more.Owners[guildInstall] == ""
 	if access.IsThread(i.in.Channel.Type) {
-		a.Channel = cmp.Or(more.Channel.ParentID, a.Channel)
+		a.Channel = cmp.Or(i.in.Channel.ParentID, a.Channel)
 	} else {
 		a.NSFW = more.Channel.NSFW
 	}

@@ -19,8 +19,12 @@ func SendDM(ctx context.Context, api rest.Rest, user snowflake.ID, message disco
 	if err == nil {
 		sent, err = api.CreateMessage(channel.ID(), message, rest.WithCtx(ctx))
 	}
-	if rest.IsJSONErrorCode(err, rest.JSONErrorCodeCannotSendMessagesToThisUser, rest.JSONErrorCodeCannotSendMessagesToThisUserDueToHavingNoMutualGuilds) {
+	if dmsClosed(err) {
 		return nil, fmt.Errorf("%w: %w", ErrDMsClosed, err)
 	}
 	return sent, err
+}
+
+func dmsClosed(err error) bool {
+	return rest.IsJSONErrorCode(err, rest.JSONErrorCodeCannotSendMessagesToThisUser, rest.JSONErrorCodeCannotSendMessagesToThisUserDueToHavingNoMutualGuilds)
 }

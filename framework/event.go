@@ -56,7 +56,11 @@ func (e *Event) Reply(ctx context.Context, message discord.MessageCreate) error 
 			return e.state.GiveUpOn(err, message)
 		}
 	}
-	return e.state.GiveUpOn(e.state.Reply(ctx, message), message)
+	err := e.state.GiveUpOn(e.state.Reply(ctx, message), message)
+	if e.InChat() && dmsClosed(err) {
+		return e.refuse("text.dms_closed")
+	}
+	return err
 }
 
 // Say replies with plain text.
@@ -104,12 +108,15 @@ type modalOpener struct{ event *Event }
 
 // OpenModal shows the form, which needs a [Modal] route. Its labelled fields give the inputs' first values,
 // and the others come back unchanged with the submission. A modal must be the first answer,
-// so do nothing slow before it.
+// so do nothing slow before it. A text command cannot open one, and its user is sent to the slash command.
 func (o modalOpener) OpenModal(ctx context.Context, title string, form Payload) error {
 	e, value := o.event, reflect.Indirect(reflect.ValueOf(form))
 	target := e.system.table.Load().components[form.Kind()]
 	if target == nil || target.form == nil || target.payload != value.Type() {
 		return fmt.Errorf("open modal: no Modal route takes a %s", value.Type())
+	}
+	if e.InChat() {
+		return e.refuse("text.needs_slash", Args{"Command": e.system.Mention(e.in.GuildID, e.route.path())})
 	}
 	ids := ComponentIdGenerator{system: e.system}.With(Policy{OnlyUser: e.in.User.ID})
 	if e.private() {

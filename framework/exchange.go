@@ -37,6 +37,7 @@ type exchange struct {
 	parent    context.Context
 	received  time.Time
 	record    componentstore.Record
+	heard     *heard // nil unless it is a message
 	byGateway bool
 	spent     time.Duration // of its three seconds, before it was replayed
 
@@ -139,6 +140,10 @@ func (x *exchange) resolve(ctx context.Context) error {
 	switch {
 	case x.in.Unreadable != nil:
 		return x.in.Unreadable
+	case x.heard != nil:
+		if err := x.resolveChat(ctx); err != nil {
+			return err
+		}
 	case x.in.Type == discord.InteractionTypeComponent, x.in.Type == discord.InteractionTypeModalSubmit:
 		if err := x.resolveComponent(ctx); err != nil {
 			return err
@@ -155,11 +160,10 @@ func (x *exchange) resolve(ctx context.Context) error {
 func (x *exchange) resolveComponent(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	record, err := x.system.parser.parse(ctx, x.in)
+	record, found, err := x.system.findComponent(ctx, x.in)
 	if err != nil {
 		return x.explainID(err)
 	}
-	found := x.system.table.Load().components[record.Kind]
 	if found == nil || !found.takes(x.in) {
 		if found != nil {
 			x.system.services.Log.Warn("a component's kind has a route for another sort of component; "+
@@ -187,13 +191,13 @@ func (x *exchange) guarded(ctx context.Context) error {
 			return err
 		}
 	}
-	x.restoreValues(ctx)
 	if x.Autocompleting() {
+		x.restoreValues(ctx)
 		return x.complete(ctx)
 	}
-	handle, err := x.route.decode(&x.Event, x.record.Payload)
+	handle, err := x.decode(ctx)
 	if err != nil {
-		return x.explainInput(err)
+		return err
 	}
 	if x.route.oneAtATime && x.in.Message != nil {
 		unlock, err := x.takeTurn(ctx)
@@ -240,6 +244,9 @@ func (x *exchange) end(err error) {
 func (x *exchange) lastWord(err error) wiring.Trace {
 	trace := wiring.Trace{Outcome: wiring.OK}
 	var message string
+	if errors.Is(err, errNotForUs) {
+		return wiring.Trace{Outcome: wiring.Unknown}
+	}
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		message, trace.Outcome = refusal.Message, cmp.Or(refusal.outcome, wiring.Refused)
 		if refusal.blank() {
@@ -263,6 +270,8 @@ func (x *exchange) answerWith(ctx context.Context, message string) error {
 		return x.suggest(ctx, nil)
 	case x.Autocompleting():
 		return nil
+	case x.heard != nil:
+		return x.answerInChat(ctx, plain.Shorten(message, longestReply))
 	case message == "" && x.in.Message != nil && !x.route.thinking:
 		return x.Defer(ctx)
 	case message == "":
@@ -274,6 +283,9 @@ func (x *exchange) answerWith(ctx context.Context, message string) error {
 func (x *exchange) close(trace wiring.Trace) {
 	defer x.system.activity.End()
 	x.state.Close()
+	if x.heard != nil && x.heard.question != "" {
+		x.system.chat.questions.release(x.in, x.heard.question)
+	}
 	if x.record.UUID != "" && x.state.HostNeedsToken() && x.state.ReachesHost() {
 		x.system.parser.lendToken(x.in)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
-// Refusal is an error whose text is meant for the user. It is shown privately, and is not logged as a fault.
+// Refusal is an error whose text is meant for the user. It is shown privately, or in chat as a reply, and is not logged as a fault.
 type Refusal struct {
 	Message string
 	outcome wiring.Outcome

@@ -26,7 +26,6 @@ func (h *housekeeping) start(background *Background, routes *table) {
 		return pruneWindows(ctx, h.services.DB, h.services.Now())
 	}})
 	NewWorker(background, Work[struct{}]{Name: "messages of permanent IDs", Every: time.Hour, LeaderOnly: true, Run: h.checkMessages})
-	disableAtDeadlines(h.services, background)
 }
 
 // reportOrphans names the stored kinds that no route takes. They are kept: their plugin may come back.

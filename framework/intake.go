@@ -28,7 +28,7 @@ type intake struct {
 }
 
 func (i intake) Intents() (intents gateway.Intents, needed bool) {
-	intents = declaredIntents(i.system.plugins)
+	intents = declaredIntents(i.system.plugins) | i.system.table.Load().intents
 	needed = intents != 0 || i.listeners.anyOfPlugins()
 	if i.listeners.state.InUse() {
 		intents |= guilds.Intents
@@ -55,6 +55,9 @@ func (i intake) Dispatch(shard shards.ID, event gateway.EventType, data []byte) 
 	if event != gateway.EventTypeInteractionCreate {
 		i.relay.follow(shard, event, data)
 		i.listeners.take(shard, event, data)
+		if event == gateway.EventTypeMessageCreate {
+			i.system.chat.hear(data, snowflake.ID(i.listeners.bot.Load()))
+		}
 		return
 	}
 	in, err := wire.Decode(bytes.Clone(data))

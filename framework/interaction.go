@@ -2,6 +2,7 @@ package framework
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/disgoorg/disgo/discord"
@@ -47,6 +48,9 @@ func (i *Interaction) GuildLocale() discord.Locale { return i.in.GuildLocale }
 // Nothing but suggestions can answer that, so replies and defers do nothing.
 func (i *Interaction) Autocompleting() bool { return i.in.Type == discord.InteractionTypeAutocomplete }
 
+// InChat reports whether the user wrote a message, which is a text command or an answer. ID is then that message's.
+func (i *Interaction) InChat() bool { return i.in.InChat() }
+
 // AttachmentSizeLimit returns the most bytes that each file of an answer may have, which depends on the guild and the user.
 func (i *Interaction) AttachmentSizeLimit() int { return i.in.FileLimit() }
 
@@ -82,6 +86,9 @@ func (i *Interaction) Plugin() string { return i.route.plugin.Name }
 
 // Full decodes all that Discord sent, for the facts that have no method here.
 func (i *Interaction) Full() (discord.Interaction, error) {
+	if i.InChat() || i.route.kind == timeoutRoute {
+		return nil, errors.New("there is no interaction behind a message or a timeout")
+	}
 	return discord.UnmarshalInteraction(i.in.Raw)
 }
 

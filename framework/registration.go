@@ -138,6 +138,7 @@ func (a *assembly) register(commands [][]reflect.Value) error {
 	}
 	builder.add(corePlugin, s.offers.listener())
 	a.keepServerSettings(builder)
+	a.followChat(builder)
 	checkForms(s, builder)
 	a.followState(builder)
 	t := builder.finish()

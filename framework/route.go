@@ -28,6 +28,8 @@ const (
 	buttonRoute
 	selectRoute
 	modalRoute
+	answerRoute
+	timeoutRoute
 	listenerRoute
 	hookRoute
 )
@@ -52,15 +54,19 @@ type declaration struct {
 	children    []Route
 	listing     listing
 	botNeeds    discord.Permissions
+	text        bool
+	aliases     []string
 
 	payload  reflect.Type
 	form     *bind.Form
 	formerly []string
+	pattern  *string // of custom IDs that are not stored
 
 	listening
 
 	onError   ErrorHook
 	intercept Middleware
+	prefix    func(guild snowflake.ID) string
 
 	rules
 }
@@ -111,7 +117,7 @@ func (r Route) mistakeIf(wrong bool, format string, args ...any) Route {
 }
 
 func (r Route) forInteractions(method string) Route {
-	return r.mistakeIf(!r.d.kind.command() && !r.d.kind.component(), "%s applies only to commands and components", method)
+	return r.mistakeIf(!r.d.kind.command() && !r.d.kind.component() && r.d.kind != answerRoute, "%s applies only to commands and components", method)
 }
 
 func (r Route) forCommands(method string) Route {
@@ -165,7 +171,7 @@ func (r Route) WhileOff() Route {
 // Formerly also routes the IDs that were stored under the payload's earlier kinds.
 func (r Route) Formerly(kinds ...string) Route {
 	r.d.formerly = with(r.d.formerly, kinds...)
-	return r.mistakeIf(!r.d.kind.component(), "Formerly applies only to buttons, select menus and modals")
+	return r.mistakeIf(!r.d.kind.component() && r.d.kind != answerRoute, "Formerly applies only to buttons, select menus and modals, and to answers")
 }
 
 // DefaultPermissions hides the command from members who lack the permissions, or from all but administrators

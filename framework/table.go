@@ -14,6 +14,8 @@ import (
 type route struct {
 	declaration
 	plugin *Plugin
+	// textLeaves are the commands at or below this one that take text.
+	textLeaves []*route
 
 	// Autocomplete is counted apart, so that it cannot take its command down.
 	stuck, stuckSuggesting stuckRuns
@@ -48,6 +50,15 @@ type table struct {
 	listeners  map[gateway.EventType][]*route
 	errorHooks []ErrorHook
 	botNeeds   discord.Permissions
+	// intents are those that the routes need, whatever their plugins declare.
+	intents gateway.Intents
+
+	fixed             []*route
+	answers, timeouts map[string]*route
+	phrases           map[phrase]*route
+	// openings are the words after which a phrase may go on.
+	openings map[string]bool
+	prefix   func(guild snowflake.ID) string
 }
 
 // command returns the route of a command or its autocomplete: the guild's own if there is one, else the global one.

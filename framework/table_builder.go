@@ -25,6 +25,7 @@ type tableBuilder struct {
 func newTableBuilder() *tableBuilder {
 	return &tableBuilder{table: &table{
 		commands: map[commandKey]*route{}, components: map[string]*route{}, listeners: map[gateway.EventType][]*route{},
+		answers: map[string]*route{}, timeouts: map[string]*route{}, phrases: map[phrase]*route{}, openings: map[string]bool{},
 	}}
 }
 
@@ -40,8 +41,20 @@ func (b *tableBuilder) add(plugin *Plugin, declared Route) {
 	case d.kind.command():
 		b.topLevel = append(b.topLevel, &route{declaration: d, plugin: plugin})
 		b.addCommand(plugin, d, nil, inherited, d.listing)
+		for _, guild := range d.listing.scopes() {
+			b.addText(&d, d.name, []string{""}, false, guild)
+		}
+	case d.pattern != nil:
+		b.addFixed(b.place(plugin, d, d.name, inherited))
 	case d.kind.component():
-		b.addComponent(b.place(plugin, d, d.name, inherited))
+		b.addKinds(b.components, b.place(plugin, d, d.name, inherited))
+	case d.kind == answerRoute:
+		b.addKinds(b.answers, b.place(plugin, d, d.name, inherited))
+		b.intents, b.botNeeds = b.intents|chatIntents|gateway.IntentMessageContent, b.botNeeds|chatPermissions
+	case d.kind == timeoutRoute:
+		b.addTimeout(b.place(plugin, d, "timeout of "+d.name, rules{}), d.name)
+	case d.prefix != nil:
+		b.prefix = b.place(plugin, d, d.name, rules{}).prefix
 	case d.kind == listenerRoute:
 		b.addListener(b.place(plugin, d, plugin.Name+" on "+d.name, rules{}))
 	case d.onError != nil:
@@ -118,11 +131,7 @@ func (b *tableBuilder) addCommand(plugin *Plugin, d declaration, parents []strin
 	if len(parents) > 0 && !reflect.ValueOf(d.listing).IsZero() {
 		b.mistake(r, errors.New("DefaultPermissions, Contexts, Installs, NSFW and InGuilds belong on the top-level command"))
 	}
-	guilds := top.guilds
-	if !top.scoped {
-		guilds = []snowflake.ID{0}
-	}
-	for _, guild := range guilds {
+	for _, guild := range top.scopes() {
 		key := commandKey{d.kind.commandType(), path, guild}
 		if other := b.commands[key]; other != nil {
 			b.mistake(r, fmt.Errorf("plugin %s already has a command of that name", other.plugin.Name))
@@ -135,14 +144,22 @@ func (b *tableBuilder) addCommand(plugin *Plugin, d declaration, parents []strin
 	}
 }
 
-func (b *tableBuilder) addComponent(r *route) {
+// scopes returns the guilds that the command is declared for, or a zero for all.
+func (l listing) scopes() []snowflake.ID {
+	if l.scoped {
+		return l.guilds
+	}
+	return []snowflake.ID{0}
+}
+
+func (b *tableBuilder) addKinds(routes map[string]*route, r *route) {
 	for _, kind := range with(r.formerly, r.name) {
 		if kind == "" || len(kind) > 100 || strings.ContainsFunc(kind, func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsPrint(c) }) {
 			b.mistake(r, fmt.Errorf("the kind %q of %s must be 1 to 100 bytes without spaces, such as \"poll.vote\"", kind, r.payload))
-		} else if other := b.components[kind]; other != nil {
+		} else if other := routes[kind]; other != nil {
 			b.mistake(r, fmt.Errorf("plugin %s already routes the kind %q", other.plugin.Name, kind))
 		}
-		b.components[kind] = r
+		routes[kind] = r
 	}
 }
 

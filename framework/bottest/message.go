@@ -16,6 +16,8 @@ type Message struct {
 
 	bot *Bot
 	id  emulator.ID
+	// channel is set for what a user wrote, so that its answer is found even if it has been deleted.
+	channel emulator.ID
 }
 
 // Now returns the message as it stands. It fails the test if there is none.

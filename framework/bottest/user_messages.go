@@ -6,7 +6,7 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
 
-// Post writes a message, with any files attached.
+// Post writes a message, with any files attached. [Message.Answer] finds what the bot said to it.
 func (u *User) Post(text string, files ...emulator.File) *Message {
 	u.bot.t.Helper()
 	return u.write(fmt.Sprintf("posts %q%s", text, attached(files)), func() (emulator.Message, error) { return u.client.Post(text, files...) })
@@ -153,7 +153,8 @@ func (u *User) actOn(message *Message, verb string, do func(emulator.Client, emu
 
 func (u *User) write(what string, send func() (emulator.Message, error)) *Message {
 	u.bot.t.Helper()
-	return &Message{bot: u.bot, id: result(u, what, send).ID}
+	written := result(u, what, send)
+	return &Message{bot: u.bot, id: written.ID, channel: written.ChannelID}
 }
 
 func result[T any](u *User, what string, do func() (T, error)) (made T) {

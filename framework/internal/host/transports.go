@@ -80,7 +80,11 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 	end := b.run(func(ctx context.Context) {
 		err := b.shards.Run(ctx)
 		if fatal, ok := errors.AsType[*shards.FatalError](err); ok && fatal.Code == gateway.CloseEventCodeDisallowedIntent.Code {
-			err = fmt.Errorf("%w (%s)", err, strings.Join(PrivilegedIntents(b.config.Plugins, 0), "; "))
+			needs := strings.Join(PrivilegedIntents(b.config.Plugins, 0), "; ")
+			if intents.Has(gateway.IntentMessageContent) && !strings.Contains(needs, "Message Content") {
+				needs = strings.TrimPrefix(needs+"; its Answer routes need the Message Content Intent", "; ")
+			}
+			err = fmt.Errorf("%w (%s)", err, needs)
 		}
 		if err != nil {
 			b.fail(err)

@@ -22,6 +22,10 @@ func (s *State) Defer(ctx context.Context) (bool, error) {
 	if s.phase != fresh || s.mute() {
 		return false, nil
 	}
+	if s.in.InChat() {
+		s.showTyping(ctx)
+		return true, nil
+	}
 	response, next := deferredUpdate, quiet
 	if s.in.Message == nil || s.thinks && !s.HostNeedsToken() {
 		response, next = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredCreateMessage}, thinking
@@ -48,13 +52,18 @@ func (s *State) HostNeedsToken() bool {
 	return host != nil && (host.Flags.Has(discord.MessageFlagEphemeral) || !enters)
 }
 
-// mute reports whether the interaction is autocomplete, to which middleware can say nothing.
-func (s *State) mute() bool { return s.in.Type == discord.InteractionTypeAutocomplete }
+// mute reports whether nothing can be said: to autocomplete, or in a channel where the bot may not post.
+func (s *State) mute() bool {
+	return s.in.Type == discord.InteractionTypeAutocomplete || s.in.InChat() && !s.mayPost.Load()
+}
 
 var deferredUpdate = discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredUpdateMessage}
 
 // Conclude answers with a modal or with autocomplete choices, which nothing may precede or follow.
 func (s *State) Conclude(ctx context.Context, response any) error {
+	if s.in.InChat() {
+		return ErrNoModal
+	}
 	return s.perform(ctx, func(p phase) (step, error) {
 		if p != fresh {
 			return step{}, ErrAcknowledged
@@ -73,6 +82,9 @@ func (s *State) Reply(ctx context.Context, message discord.MessageCreate) error 
 		return err
 	}
 	private := message.Flags.Has(discord.MessageFlagEphemeral)
+	if s.in.InChat() {
+		return s.post(ctx, message, private)
+	}
 	if slowToUpload(message.Files) {
 		s.SetPrivate(private)
 		if _, err := s.Defer(ctx); err != nil {
@@ -148,7 +160,9 @@ func (s *State) record(reply sent, err error) error {
 // Update edits the message that holds the component.
 func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error {
 	host := s.in.Message
-	if host == nil {
+	if host == nil && s.afterwards {
+		return nil
+	} else if host == nil {
 		return ErrNoMessage
 	}
 	edit, err := s.asEdit(update, host.Flags.Has(discord.MessageFlagEphemeral))
@@ -170,6 +184,9 @@ func (s *State) Update(ctx context.Context, update discord.MessageUpdate) error 
 			return step{}, ErrClosed
 		case thinking, replied:
 			endpoint = rest.UpdateMessage.Compile(nil, s.in.ChannelID, host.ID)
+			if s.afterwards && !s.in.InChat() {
+				endpoint = s.endpoint(rest.UpdateFollowupMessage, host.ID)
+			}
 		}
 		return step{edit, func(body *restclient.Body) error { return s.do(ctx, endpoint, body, nil) }}, nil
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/disgoorg/disgo/rest"
 )
 
 // latest returns the most recent reply, once Discord has it.
@@ -33,7 +32,7 @@ func (s *State) Edit(ctx context.Context, update discord.MessageUpdate) error {
 	if err != nil {
 		return err
 	}
-	return s.do(ctx, s.endpoint(rest.UpdateFollowupMessage, last.id), edit, nil)
+	return s.do(ctx, s.address(editing, last), edit, nil)
 }
 
 // Fetch returns the most recent reply as Discord holds it.
@@ -41,7 +40,7 @@ func (s *State) Fetch(ctx context.Context) (discord.Message, error) {
 	var message discord.Message
 	last, err := s.latest(ctx)
 	if err == nil {
-		err = s.do(ctx, s.endpoint(rest.GetFollowupMessage, last.id), nil, &message)
+		err = s.do(ctx, s.address(fetching, last), nil, &message)
 	}
 	return message, err
 }
@@ -55,7 +54,7 @@ func (s *State) Delete(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.do(ctx, s.endpoint(rest.DeleteFollowupMessage, last.id), nil, nil); err != nil {
+	if err := s.do(ctx, s.address(deleting, last), nil, nil); err != nil {
 		return err
 	}
 	s.mu.Lock()

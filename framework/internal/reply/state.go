@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/disgoorg/disgo/rest"
@@ -41,6 +42,9 @@ type State struct {
 	client *restclient.Client
 	in     *wire.Interaction
 
+	afterwards bool // no user is waiting, and a token's @original may be any message
+	mayPost    atomic.Bool
+
 	mu           sync.Mutex
 	phase        phase
 	unconfirmed  phase // what a callback that ended without an answer may have caused
@@ -55,6 +59,7 @@ type State struct {
 // sent is a reply that can be edited. An ID of zero is @original.
 type sent struct {
 	id      snowflake.ID
+	channel snowflake.ID // zero if it was sent by the token
 	private bool
 }
 

@@ -13,6 +13,15 @@ var noMentions = &discord.AllowedMentions{
 	Users: []snowflake.ID{},
 }
 
+// Answer is a message that replies to another, and is posted even if that is gone, which disgo cannot ask for.
+type Answer struct {
+	discord.MessageCreate
+	To struct {
+		ID        snowflake.ID `json:"message_id"`
+		MustExist bool         `json:"fail_if_not_exists"`
+	} `json:"message_reference"`
+}
+
 // typed is one of disgo's bodies, with what its JSON does not tell.
 type typed struct {
 	value  any
@@ -29,6 +38,9 @@ func mendTyped(value any) typed {
 		v.Data, _ = data.value.(discord.InteractionResponseData)
 		return typed{v, data.files, answerInteraction}
 	case discord.MessageCreate:
+		v.AllowedMentions = orNoMentions(v.AllowedMentions)
+		return typed{v, v.Files, postToChannel}
+	case Answer:
 		v.AllowedMentions = orNoMentions(v.AllowedMentions)
 		return typed{v, v.Files, postToChannel}
 	case discord.MessageUpdate:

@@ -35,6 +35,9 @@ type Interaction struct {
 	Unreadable error `json:"-"`
 }
 
+// InChat reports whether it only stands in for an interaction, and so has no token to be answered by.
+func (in *Interaction) InChat() bool { return in.Token == "" }
+
 // defaultFileLimit is what Discord allows without boosts or Nitro.
 const defaultFileLimit = 20 << 20
 
@@ -50,8 +53,9 @@ type Header struct {
 }
 
 type channel struct {
-	Type discord.ChannelType `json:"type"`
-	ID   snowflake.ID        `json:"id"`
+	Type     discord.ChannelType `json:"type"`
+	ID       snowflake.ID        `json:"id"`
+	ParentID snowflake.ID        `json:"parent_id"`
 }
 
 // Data holds the fields of commands, components and modals alike.
