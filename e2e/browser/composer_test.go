@@ -3,6 +3,7 @@ package browser_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -44,6 +45,15 @@ func TestEnterSendsWhatWasTyped(t *testing.T) {
 	page := open(t, startWith(t, newShowcase().plugin()))
 	page.send("/echo text:Her last text: I did it")
 	page.see(".embed-title", "Her last text: I did it")
+	page.press("/echo ")
+	page.paste("text:Pasted text: too")
+	page.press("stray", kb.Enter)
+	page.see("#hint", "This text belongs to no option.")
+	page.press(strings.Repeat(kb.Backspace, len("stray")), kb.Enter)
+	if got := page.see(".embed-title", "Pasted"); got != "Pasted text: too" {
+		t.Errorf("options pasted after the name were sent as %q", got)
+	}
+
 	for _, text := range []string{"suspect #2", "meet me @", "ask @m"} {
 		page.press("/echo ", text, kb.Enter)
 		if got := page.see(".embed-title", text); got != text {

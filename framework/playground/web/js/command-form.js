@@ -1,7 +1,7 @@
 // A slash command being written: its name, a field for each option, and a tail from which more options are added.
 
 import { encodeInputs, post } from "./api.js";
-import { findOption } from "./commands.js";
+import { findOption, parseOptions } from "./commands.js";
 import { byId, fill, h, handleKey } from "./dom.js";
 import { matching } from "./listbox.js";
 import { OptionField } from "./option-field.js";
@@ -29,7 +29,7 @@ export class CommandForm {
       "aria-label": `/${command.label}`,
       onkeydown: (event) => pickerKey(event) || this.#key(event),
       onfocusin: () => this.#hint(),
-      oninput: ({ target }) => this.#followName(target) || this.#hint(),
+      oninput: ({ target, data }) => this.#followName(target) || (data === target.value && this.#spread(target)) || this.#hint(),
     }, h("strong", null, `/${command.label}`), this.#tail);
 
     for (const option of command.options) {
@@ -64,6 +64,10 @@ export class CommandForm {
     if (wrong.length) {
       wrong[0].field.input.focus();
       return this.#hint();
+    }
+    if (this.#tail.value.trim()) {
+      this.#tail.focus();
+      return this.#hint("This text belongs to no option. Move it into one, or delete it.");
     }
     this.#close("");
     return this.#run(await this.#request(readings.map(({ field, value, files }) => ({ name: field.option.name, value, files }))));
@@ -109,13 +113,27 @@ export class CommandForm {
     return true;
   }
 
+  // Pasted text that begins with "name:" fills the options that it names, if none has a value yet.
+  #spread(input) {
+    const [, name = ""] = /^\s*([^\s:]+):/.exec(input.value) ?? [];
+    if (input.type === "file" || !findOption(this.#command, name)) return false;
+    const values = parseOptions(this.#command, ` ${input.value}`);
+    const fieldOf = ([named]) => this.#fields.find(({ option }) => option.name === named);
+    if (values.map(fieldOf).some((field) => field && field.input !== input && !field.isEmpty)) return false;
+    input.value = "";
+    for (const value of values) (fieldOf(value) ?? this.#add(findOption(this.#command, value[0]))).restore(value);
+    input.blur();
+    this.focus();
+    return true;
+  }
+
   #focused() {
     return this.#fields.find((field) => field.input === document.activeElement);
   }
 
-  #hint() {
+  #hint(complaint) {
     const field = this.#focused();
-    const problem = field?.input.ariaInvalid && field.read().problem;
+    const problem = complaint ?? (field?.input.ariaInvalid && field.read().problem);
     const about = field?.option ?? { ...this.#command, label: `/${this.#command.label}` };
     fill(byId("hint"), h("strong", null, about.label), problem ? h("span.failure", null, problem) : about.description);
     const { length } = this.#unused();

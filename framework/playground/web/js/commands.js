@@ -57,7 +57,7 @@ export function parseLine(line) {
 
 // A value may itself hold "name:", so each option is named once only: where it first appears,
 // or if the line spaces its names one way throughout, where it first appears that way.
-function parseOptions(command, text) {
+export function parseOptions(command, text) {
   const marks = [...text.matchAll(/(?<=\s)([^\s:]+):(?=(\s?))/g)]
     .map(({ 0: mark, 1: typed, 2: space, index }) => ({ option: findOption(command, typed), from: index, to: index + mark.length, spaced: space !== "" }))
     .filter(({ option }) => option);

@@ -44,7 +44,7 @@ export function openDialog({ title, lead, components, action = "Submit", submit,
   }
 
   const dialog = h("dialog", { "aria-labelledby": titleId, oncancel: ({ target }) => target === dialog && close(), onclose: close },
-    h("form", { novalidate: true, onsubmit },
+    h("form", { novalidate: true, onsubmit, oninput: () => fill(problem) },
       h("header", null, lead, h("h2", { id: titleId }, title), iconButton("Close", "close", close)),
       h("div.stack.scroll", null, fields.map((field) => field.node)),
       h("footer", null,

@@ -9,7 +9,7 @@ import { may } from "./permissions.js";
 import { openPopup } from "./popup.js";
 import { pickReaction } from "./reactions.js";
 import { editChannel, editOverwrite, editPerson, editRole } from "./shape.js";
-import { emit, findChannel, findMember, findPerson, findRole, isCategory, isText, isThread, openChannel, state } from "./state.js";
+import { childrenOf, emit, findChannel, findMember, findPerson, findRole, isCategory, isText, isThread, openChannel, state } from "./state.js";
 import { toast, toastError } from "./toast.js";
 import { editMessage, startThread } from "./writing.js";
 
@@ -42,11 +42,13 @@ export function userMenu(event, { id }) {
   const person = findPerson(id);
   const isBot = id === state.guild.bot.id;
   const botRole = isBot && findRole(state.guild.bot_role_id);
+  const connected = state.guild.voice?.find((voice) => voice.user_id === id);
   openMenu(event, "User", (item) => [
     item("Copy User ID", () => copy(id)),
     apps(item, userCommand, id),
     person && item("Edit Roles and Language", () => editPerson(person)),
     person && item(person.blocks_dms ? "Open DMs" : "Close DMs", () => attempt("dms", { id, allow: person.blocks_dms })),
+    connected && item("Leave Voice", () => attempt("voice", { user: id, channel: connected.channel_id, leave: true })),
     botRole && item("Edit Permissions", () => editRole(botRole)),
     (person || isBot) && id !== state.guild.owner_id && (findMember(id)
       ? item("Leave Server", () => attempt("leave", { id }), true)
@@ -62,6 +64,7 @@ export function channelMenu(event, channel) {
     isThread(channel)
       ? item("Delete Thread", () => attempt("delete-channel", { id: channel.id }), true)
       : item("Edit Channel", () => editChannel(channel)),
+    group("Closed threads", childrenOf(channel.id).filter(({ archived }) => archived).map(({ id, name }) => item(name, () => emit("open", { channel: id })))),
     !isThread(channel) && !isCategory(channel) &&
       group("Permissions here for", holders.map(({ id, name }) => item(name, () => editOverwrite(channel, id, name)))),
   ]);

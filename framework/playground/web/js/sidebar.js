@@ -11,7 +11,7 @@ import { channelIcon, childrenOf, findChannel, findMember, isCategory, isDirect,
 
 const statuses = {
   starting: "Starting…", failed: "Failed to start", waiting: "Waiting for a bot", stopped: "Offline",
-  online: "Online", idle: "Idle", dnd: "Do Not Disturb", invisible: "Invisible", offline: "Invisible",
+  online: "Online", idle: "Idle", dnd: "Do Not Disturb", invisible: "Invisible", offline: "Offline",
 };
 const activities = ["Playing", "Streaming", "Listening to", "Watching", null, "Competing in"];
 
@@ -58,10 +58,9 @@ function person(user, attributes, ...captions) {
   return h("button.person", { "data-key": user.id, ...attributes },
     avatar(user),
     h("span.person-text", null,
-      h("span", null, h("span.name", { "--color": nameColor(user.id) }, displayName(user)), appTag(user)),
+      h("span", null, h("span.name", { "--color": nameColor(user.id) }, displayName(user)), appTag(user), user.id === state.userId && icon("check")),
       captions,
-      roles.length > 0 && h("span.roles", null, roles.map((role) => h("span.chip", null, roleDot(role), role.name)))),
-    user.id === state.userId && icon("check"));
+      roles.length > 0 && h("span.roles", null, roles.map((role) => h("span.chip", null, roleDot(role), role.name)))));
 }
 
 const absence = (user) => !findMember(user.id) && (user.banned ? "Banned" : "Not in the server");
