@@ -31,8 +31,7 @@ func (d *Discord) AddChannel(guildID ID, spec Channel) (Channel, error) {
 		if !d.fitsParent(g, spec) {
 			return missing("suitable parent channel", spec.ParentID)
 		}
-		spec.ID = 0
-		spec = d.createChannel(g, spec).Channel
+		spec = d.createChannel(g, d.withNamedIDs(spec)).Channel
 		return nil
 	})
 	return spec, err

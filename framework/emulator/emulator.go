@@ -53,6 +53,9 @@ type Config struct {
 	// Retain bounds memory: only the newest Retain public messages, private messages and interactions
 	// are remembered, each kind counted apart. The default is 50,000.
 	Retain int
+	// StableIDs derives the IDs of the users, channels, tags and roles that are added from Go from their names, so that
+	// they are the same on every run. A name that has been used before gets an ordinary ID.
+	StableIDs bool
 	// SkipOpenAPI turns off the check of request bodies against the OpenAPI description that the
 	// environment variable DISCORD_OPENAPI names. Benchmarks want that.
 	SkipOpenAPI bool

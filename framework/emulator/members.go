@@ -129,7 +129,7 @@ func (d *Discord) Member(guildID, userID ID) (member Member, ok bool) {
 	return member, ok
 }
 
-// Members lists a guild's members by ID.
+// Members lists a guild's members, the oldest account first.
 func (d *Discord) Members(guildID ID) []Member {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -137,7 +137,7 @@ func (d *Discord) Members(guildID ID) []Member {
 	if g == nil {
 		return nil
 	}
-	return mapped(g.memberIDs, func(id ID) Member { return g.members[id] })
+	return mapped(d.oldestFirst(g.memberIDs), func(id ID) Member { return g.members[id] })
 }
 
 func (m *Member) setRole(role ID, held bool) {
@@ -160,7 +160,8 @@ func sortedSet(ids []ID) []ID { return orEmpty(slices.Compact(slices.Sorted(slic
 
 func (d *Discord) join(g *guild, user User, roles []ID) {
 	if user.ID == d.bot.ID {
-		g.botRoleID = d.createRole(g, Role{Name: user.Username, Permissions: valueOr(d.invitePermissions, BotPermissions), Position: BotRolePosition, Managed: true}).ID
+		g.botRoleID = d.namedID("role", user.Username)
+		d.createRole(g, Role{ID: g.botRoleID, Name: user.Username, Permissions: valueOr(d.invitePermissions, BotPermissions), Position: BotRolePosition, Managed: true})
 		roles = append(slices.Clip(roles), g.botRoleID)
 	}
 	member := Member{User: user, Roles: sortedSet(roles), JoinedAt: d.Now()}

@@ -13,6 +13,7 @@ func (d *Discord) AddRole(guildID ID, role Role) (Role, error) {
 		if len(g.roles) >= maxRoles {
 			return errTooManyRoles
 		}
+		role.ID = d.namedID("role", role.Name)
 		role = d.createRole(g, role)
 		d.auditAs(g.ownerID, g, AuditEntry{Action: auditRoleCreate, TargetID: role.ID, Changes: changes(nil, role, auditedRole...)})
 		return nil
@@ -54,7 +55,9 @@ func (d *Discord) DeleteRole(guildID, roleID ID) error {
 }
 
 func (d *Discord) createRole(g *guild, role Role) Role {
-	role.ID = d.newID()
+	if role.ID == 0 {
+		role.ID = d.newID()
+	}
 	return d.saveRole(g, "GUILD_ROLE_CREATE", role)
 }
 

@@ -23,12 +23,13 @@ type world struct {
 	emojis       map[ID]customEmoji
 	invites      map[string]Invite
 	entitlements map[ID]Entitlement
+	named        map[ID]ID // each stable ID, and the ordinary one that it stands for
 }
 
 func newWorld() world {
 	return world{
 		users: map[ID]User{}, presences: map[ID]Presence{}, guilds: map[ID]*guild{}, channels: map[ID]*channel{}, dms: map[ID]*channel{},
-		emojis: map[ID]customEmoji{}, invites: map[string]Invite{}, entitlements: map[ID]Entitlement{},
+		emojis: map[ID]customEmoji{}, invites: map[string]Invite{}, entitlements: map[ID]Entitlement{}, named: map[ID]ID{},
 	}
 }
 
@@ -57,7 +58,7 @@ type guild struct {
 func (d *Discord) AddUser(user User) User {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	user.ID = d.newID()
+	user.ID = d.namedID("user", user.Username)
 	d.users[user.ID] = user
 	return user
 }
@@ -74,7 +75,7 @@ func (d *Discord) User(id ID) (User, bool) {
 func (d *Discord) Users() []User {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return inOrder(d.users)
+	return mapped(d.oldestFirst(slices.Sorted(maps.Keys(d.users))), func(id ID) User { return d.users[id] })
 }
 
 // AddGuild creates a guild from the Name, OwnerID (default: the application's owner) and Locale (default: en-US)
@@ -99,7 +100,7 @@ func (d *Discord) AddGuild(spec Guild) (Guild, error) {
 	}
 	d.guilds[id] = g
 	d.guildIDs.add(id)
-	d.createChannel(g, Channel{Name: "general"})
+	d.createChannel(g, d.withNamedIDs(Channel{Name: "general"}))
 	d.join(g, owner, nil)
 	d.join(g, d.bot, nil)
 	return d.guildSnapshot(g), nil
@@ -138,7 +139,7 @@ func (d *Discord) Guilds() []Guild {
 func (d *Discord) guildSnapshot(g *guild) Guild {
 	return Guild{
 		ID: g.id, Name: g.name, OwnerID: g.ownerID, Locale: g.locale, BotRoleID: g.botRoleID,
-		Channels: mapped(g.channels, func(id ID) Channel { return d.channels[id].Channel }),
+		Channels: mapped(d.oldestFirst(g.channels), func(id ID) Channel { return d.channels[id].Channel }),
 		Roles:    g.rankedRoles(), Emojis: mapped(g.emojis, func(id ID) Emoji { return d.emojis[id].Emoji }), GuildSettings: g.settings,
 	}
 }
