@@ -291,6 +291,7 @@ func (x *exchange) close(trace wiring.Trace) {
 	}
 	trace.InteractionID, trace.Route, trace.AutoDeferred = x.in.ID, x.route.name, x.autoDeferred.Load()
 	trace.CustomID, trace.CacheHit = x.in.Data.CustomID, x.record.Cached
+	trace.Kind, trace.Payload = x.record.Kind, x.record.Payload
 	if at := x.state.Acknowledged(); !at.IsZero() {
 		trace.Acknowledged = at.Sub(x.received)
 	}

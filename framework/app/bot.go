@@ -16,7 +16,7 @@ type Bot struct{ host *host.Bot }
 // as [Main], needs DISCORD_PUBLIC_KEY, and opens the gateway only if a plugin needs events.
 // [Config.Start] takes the settings from the caller instead, and can run on the gateway alone.
 func Start(ctx context.Context, plugins ...framework.Plugin) (*Bot, error) {
-	config, err := (&program{plugins}).connected()
+	config, err := newProgram(plugins).connected()
 	if err != nil {
 		return nil, err
 	}

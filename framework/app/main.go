@@ -44,7 +44,7 @@ const (
 // and while the bot runs, [log/slog.Default] is the bot's logger.
 func Main(plugins ...framework.Plugin) {
 	codec.Install()
-	status, err := execute(&program{plugins}, os.Args[1:])
+	status, err := execute(newProgram(plugins), os.Args[1:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "error:", redact.String(err.Error()))
 	}

@@ -8,10 +8,27 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/settings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
 	"github.com/buttonwood-go/buttonwood/framework/internal/ops/redact"
+	"github.com/buttonwood-go/buttonwood/framework/playground"
 )
 
 // program is what every subcommand works on.
-type program struct{ plugins []framework.Plugin }
+type program struct {
+	plugins []framework.Plugin
+	world   playground.World
+}
+
+// newProgram sets aside what [World] returned, which is no part of the bot.
+func newProgram(plugins []framework.Plugin) *program {
+	p := new(program)
+	for _, plugin := range plugins {
+		if carrier, ok := plugin.Options.(worldCarrier); ok {
+			p.world = carrier.world
+		} else {
+			p.plugins = append(p.plugins, plugin)
+		}
+	}
+	return p
+}
 
 // configured reads the settings of the working directory. Overrides have the form NAME=value.
 func (p *program) configured(overrides ...string) (host.Config, error) {

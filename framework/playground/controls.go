@@ -22,8 +22,22 @@ func (s *server) restart(ctx context.Context) (restarted, error) {
 		return restarted{}, errors.New("the bot runs in another process, so restart it there")
 	}
 	began := time.Now()
-	err := s.bot.restart(ctx)
+	err := s.bot.restart(ctx, patience, nil)
 	return restarted{inMilliseconds(time.Since(began))}, err
+}
+
+// reset empties the world and the database, and furnishes them anew.
+func (s *server) reset(ctx context.Context) error {
+	defer s.changes.refresh()
+	defer s.folders.resets.Add(1)
+	if s.bot == nil {
+		return errors.Join(s.empty(), s.furnisher.furnish(s.world), s.save())
+	}
+	err := s.bot.restart(ctx, swapGrace, func() error {
+		s.bot.traces.clear()
+		return s.empty()
+	})
+	return errors.Join(err, s.save())
 }
 
 type skipRequest struct {
@@ -35,22 +49,20 @@ type skipped struct {
 }
 
 func (s *server) skip(ctx context.Context, r skipRequest) (result skipped, err error) {
-	if r.Hours < 1 || r.Hours > mostSkipped-s.skippedHours.Load() {
+	if r.Hours < 1 || r.Hours > mostSkipped-s.skippedHours() {
 		return result, fmt.Errorf("the clock moves only forward, by at most %d years in all", mostSkipped/hoursPerYear)
 	}
 	defer s.changes.refresh()
-	by, moved := time.Duration(r.Hours)*time.Hour, time.Duration(0)
-	move := func(step time.Duration) {
-		s.discord.Skip(step)
-		moved += step
-	}
-	if s.bot == nil {
-		move(by)
+	if by := time.Duration(r.Hours) * time.Hour; s.bot == nil {
+		s.discord.Skip(by)
 	} else {
-		result.Evicted, err = s.bot.skip(ctx, by, move)
+		result.Evicted, err = s.bot.skip(ctx, by)
 	}
-	s.skippedHours.Add(int64(moved / time.Hour))
 	return result, err
+}
+
+func (s *server) skippedHours() int64 {
+	return int64(time.Until(s.discord.Now()).Round(time.Hour) / time.Hour)
 }
 
 type milliseconds float64
@@ -67,17 +79,27 @@ type botStatus struct {
 	// Connect holds the settings for a bot in another process.
 	Connect      string `json:"connect,omitempty"`
 	SkippedHours int64  `json:"skipped_hours"`
+	Resets       int64  `json:"resets"`
+	// Build is nil unless the source is watched.
+	Build *buildStatus `json:"build,omitempty"`
+	// Problem is what went wrong although a bot is running.
+	Problem string `json:"problem,omitempty"`
 }
 
 func (s *server) botStatus() botStatus {
-	status := botStatus{Status: "online", SkippedHours: s.skippedHours.Load()}
+	status := botStatus{Status: "online", SkippedHours: s.skippedHours(), Resets: s.folders.resets.Load()}
 	if s.bot == nil {
 		if status.Connect = s.connectionSettings(); len(s.discord.Sessions()) == 0 {
 			status.Status = "waiting"
 		}
 		return status
 	}
+	if s.rebuilder != nil {
+		status.Build = s.rebuilder.status.Load()
+	}
 	switch state := s.bot.state.Load(); {
+	case state.failure != nil && state.running != nil:
+		status.Problem = state.failure.Error()
 	case state.failure != nil:
 		status.Status, status.Error = "failed", state.failure.Error()
 	case state.running == nil:

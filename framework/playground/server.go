@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
@@ -22,10 +21,14 @@ type server struct {
 	discord *emulator.Discord
 	guildID emulator.ID
 	// bot is nil when the bot runs in another process.
-	bot     *bot
-	changes changes
-	// skippedHours is how far the clock has been moved.
-	skippedHours atomic.Int64
+	bot *bot
+	// rebuilder is nil unless the source is watched.
+	rebuilder *rebuilder
+	world     World
+	furnisher furnisher
+	folders   folders
+	changes   changes
+	began     time.Time
 	// dismissed holds the IDs of private messages that their user closed. As on Discord, the bot cannot tell.
 	dismissed sync.Map
 }
@@ -45,9 +48,15 @@ func (s *server) serve(ctx context.Context, listener net.Listener) error {
 	mux.Handle("POST /api/skip", action(s.skip))
 	// A page that closes must not leave the bot half started, so this takes the server's context.
 	mux.Handle("POST /api/restart", action(func(context.Context, struct{}) (restarted, error) { return s.restart(ctx) }))
+	mux.Handle("POST /api/reset", deed(func(none) error { return s.reset(ctx) }))
+	mux.Handle("POST /api/stored", action(s.searchStored))
+	var handler http.Handler = mux
+	if s.bot != nil {
+		handler = s.bot.whenPresent(mux)
+	}
 
 	httpServer := &http.Server{
-		Handler:           guard(mux),
+		Handler:           guard(handler),
 		ReadHeaderTimeout: 10 * time.Second,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 )
 
@@ -12,8 +13,27 @@ const keptTraces = 1000
 
 // trace is the bot's own account of an interaction, or of other work that failed.
 type trace struct {
-	wiring.Trace
+	Interaction  emulator.ID
+	Route, Error string
+	Outcome      wiring.Outcome
+	AutoDeferred bool
+	CustomID     string
+	CacheHit     bool
+	// Kind and Payload are what the custom ID stood for.
+	Kind, Payload string
+
 	finished time.Time
+}
+
+func traceFrom(t wiring.Trace) trace {
+	out := trace{
+		Interaction: emulator.ID(t.InteractionID), Route: t.Route, Outcome: t.Outcome, AutoDeferred: t.AutoDeferred,
+		CustomID: t.CustomID, CacheHit: t.CacheHit, Kind: t.Kind, Payload: shortPayload(t.Payload),
+	}
+	if t.Err != nil {
+		out.Error = t.Err.Error()
+	}
+	return out
 }
 
 // traces keeps the latest ones, across restarts.
@@ -22,20 +42,27 @@ type traces struct {
 	latest []trace
 }
 
-func (t *traces) add(finished wiring.Trace) {
-	if finished.InteractionID == 0 && finished.Err == nil {
+func (t *traces) add(done trace) {
+	if done.Interaction == 0 && done.Error == "" {
 		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.latest = append(t.latest[max(0, len(t.latest)-keptTraces+1):], trace{finished, time.Now()})
+	done.finished = time.Now()
+	t.latest = append(t.latest[max(0, len(t.latest)-keptTraces+1):], done)
+}
+
+func (t *traces) clear() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.latest = nil
 }
 
 // otherFailures returns those of listeners, jobs and tasks.
 func (t *traces) otherFailures() []trace {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(t.latest), func(t trace) bool { return t.InteractionID != 0 })
+	return slices.DeleteFunc(slices.Clone(t.latest), func(t trace) bool { return t.Interaction != 0 })
 }
 
 // newest returns the most recent trace that matches.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
 
@@ -49,8 +51,11 @@ type traceView struct {
 	Outcome      string `json:"outcome"`
 	Error        string `json:"error,omitempty"`
 	AutoDeferred bool   `json:"auto_deferred"`
-	// CacheHit is nil unless a stored ID was looked up.
-	CacheHit *bool `json:"cache_hit"`
+	// The rest is set if a stored ID was looked up, Kind and Stored if it was found.
+	UUID     string `json:"uuid,omitempty"`
+	CacheHit *bool  `json:"cache_hit"`
+	Kind     string `json:"kind,omitempty"`
+	Stored   string `json:"stored,omitempty"`
 }
 
 func (s *server) latestInteractions() []interactionView {
@@ -85,19 +90,16 @@ func (s *server) traceOf(i *emulator.Interaction) (*traceView, time.Time) {
 	if s.bot == nil {
 		return nil, i.Sent.Add(assumedHandling)
 	}
-	t, ok := s.bot.traces.newest(func(t trace) bool { return emulator.ID(t.InteractionID) == i.ID })
+	t, ok := s.bot.traces.newest(func(t trace) bool { return t.Interaction == i.ID })
 	switch {
-	case !ok && i.Outcome().Err != nil:
-		return nil, i.Sent // the bot was down
+	case !ok && (i.Outcome().Err != nil || i.Sent.Before(s.began)):
+		return nil, i.Sent // the bot was down, or this is from an earlier run
 	case !ok:
 		return nil, i.Sent.Add(tokenLife) // still at work
 	}
-	view := traceView{Route: t.Route, Outcome: string(t.Outcome), AutoDeferred: t.AutoDeferred}
-	if t.Err != nil {
-		view.Error = t.Err.Error()
-	}
-	if t.CustomID != "" {
-		view.CacheHit = &t.CacheHit
+	view := traceView{Route: t.Route, Outcome: string(t.Outcome), Error: t.Error, AutoDeferred: t.AutoDeferred, Kind: t.Kind, Stored: t.Payload}
+	if uuid.Validate(t.CustomID) == nil {
+		view.UUID, view.CacheHit = t.CustomID, &t.CacheHit
 	}
 	return &view, t.finished
 }

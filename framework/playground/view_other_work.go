@@ -39,7 +39,7 @@ func (s *server) otherFailures() (views []interactionView) {
 	}
 	for _, t := range s.bot.traces.otherFailures() {
 		view := entryAt(t.finished)
-		view.Trace = &traceView{Route: t.Route, Outcome: string(t.Outcome), Error: t.Err.Error()}
+		view.Trace = &traceView{Route: t.Route, Outcome: string(t.Outcome), Error: t.Error}
 		views = append(views, view)
 	}
 	return views

@@ -37,4 +37,6 @@ type Trace struct {
 	AutoDeferred bool
 	CustomID     string
 	CacheHit     bool
+	// Kind and Payload are what CustomID stood for.
+	Kind, Payload string
 }

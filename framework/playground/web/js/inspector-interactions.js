@@ -3,6 +3,7 @@
 import { byId, fill, h, keepingFocus, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { badge, cacheBadge, facts } from "./inspector.js";
+import { showStored } from "./inspector-stored.js";
 import { commandLabel, failure } from "./notes.js";
 import { on } from "./state.js";
 import { formatTime } from "./time.js";
@@ -87,6 +88,8 @@ const otherFailure = ({ id, trace }) => disclosure(".card", id, [
   h("small", null, "A listener, a job or a task"),
 ], () => facts({ Error: h("span.failure", null, trace.error) }));
 
+const idLink = (uuid) => h("button.id-link", { title: "Show in Stored IDs", onclick: () => showStored(uuid) }, h("code", null, uuid));
+
 function card(entry) {
   const { id, trace } = entry;
   if (!entry.type) return trace ? otherFailure(entry) : otherWork(entry);
@@ -96,7 +99,9 @@ function card(entry) {
   ], () => [
     trace && facts({
       Route: trace.route,
-      ID: !trace.route && !isCommand(entry) && entry.name,
+      ID: trace.uuid ? idLink(trace.uuid) : !trace.route && !isCommand(entry) && entry.name,
+      Kind: trace.kind !== trace.route && trace.kind,
+      Payload: trace.stored && h("code", null, trace.stored),
       Outcome: trace.outcome + (trace.auto_deferred ? ", deferred automatically" : ""),
       Error: trace.error && h("span.failure", null, trace.error),
     }),

@@ -23,6 +23,8 @@ for (const tab of tabs) {
 }
 choose(tabs[0]);
 
+export const showTab = (id) => choose(byId(id));
+
 export const badge = (text, tone) => h("span.badge", { "data-tone": tone }, text);
 
 export const cacheBadge = (hit) => (hit ? badge("cache hit", "good") : badge("cache miss", "warn"));

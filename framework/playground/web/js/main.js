@@ -8,6 +8,7 @@ import "./sidebar.js";
 import "./timeline.js";
 import "./toolbar.js";
 import "./welcome.js";
+import "./loop.js";
 import { look } from "./live.js";
 import { refreshRelativeTimes } from "./time.js";
 
