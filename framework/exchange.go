@@ -286,7 +286,8 @@ func (x *exchange) close(trace wiring.Trace) {
 	if x.heard != nil && x.heard.question != "" {
 		x.system.chat.questions.release(x.in, x.heard.question)
 	}
-	if x.record.UUID != "" && x.state.HostNeedsToken() && x.state.ReachesHost() {
+	if x.record.UUID != "" && x.state.ReachesHost() &&
+		(x.state.HostNeedsToken() || !x.in.AppPermissions.Has(discord.PermissionReadMessageHistory)) { // disabling reads it first
 		x.system.parser.lendToken(x.in)
 	}
 	trace.InteractionID, trace.Route, trace.AutoDeferred = x.in.ID, x.route.name, x.autoDeferred.Load()

@@ -212,6 +212,17 @@ func TestDeadlinesUseOnlyTokensThatWork(t *testing.T) {
 	})
 }
 
+func TestAClicksTokenDisablesWhereTheBotCannotReadBack(t *testing.T) {
+	t.Parallel()
+	p := newPinboard(t, bottest.Config{}, framework.Within(time.Hour))
+	must(t, p.Discord.SetOverwrite(p.ChannelID, emulator.Overwrite{ID: p.Discord.Bot().ID, Deny: emulator.ReadMessageHistory}))
+	message := p.post(p.ChannelID, buttons(p.ids, "Tap", "Nod"))
+	p.Skip(50 * time.Minute)
+	p.ann.Click(message, "Nod")
+	p.Skip(time.Hour)
+	equal(t, "disabled", message.Component("Tap").Disabled, true)
+}
+
 func TestAFailingChannelHoldsUpNoOtherDeadline(t *testing.T) {
 	t.Parallel()
 	p := newPinboard(t, bottest.Config{}, framework.Within(time.Minute))
