@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
 
 func textFile(name, alt string) *discord.File {
@@ -61,6 +64,65 @@ func TestAnEditThatAddsAFileKeepsTheOthers(t *testing.T) {
 		b.Owner().Click(post, "Replace")
 		equal(t, "files", files(), "Replace(about Replace) ")
 	})
+}
+
+func TestFilesThatAreAddedAtOnceAllStay(t *testing.T) {
+	t.Parallel()
+	const others = 6
+	b := bottest.New(t, framework.Plugin{Name: "test", Commands: []any{func(api rest.Rest) commandFunc {
+		return func(ids generator) routes {
+			return routes{
+				command("post", func(ctx context.Context, e slash) error { return e.Reply(ctx, buttons(ids, "Add")) }),
+				framework.Button(func(ctx context.Context, e click, _ note) error {
+					var edits errgroup.Group
+					for i := range others {
+						edits.Go(func() error { // every other file has no alt text
+							file := textFile(fmt.Sprint(i), strings.Repeat("alt", i%2))
+							_, err := api.UpdateMessage(e.ChannelID(), e.MessageID(), discord.MessageUpdate{Files: []*discord.File{file}})
+							return err
+						})
+					}
+					return errors.Join(e.Update(ctx, discord.MessageUpdate{Files: []*discord.File{textFile("own", "")}}), edits.Wait())
+				}),
+			}
+		}
+	}}})
+	post := b.Owner().Slash("post")
+	b.Inject(emulator.Fault{Route: emulator.RouteEditMessage, Delay: 10 * time.Millisecond}) // so that all would read before any writes
+	b.Owner().Click(post, "Add")
+	equal(t, "files", len(post.Now().Attachments), others+1)
+}
+
+func TestACallbackMadeByHandKeepsTheOtherFiles(t *testing.T) {
+	t.Parallel()
+	var shown int
+	b := bottest.New(t, framework.Plugin{Name: "test", Commands: []any{func(api rest.Rest) commandFunc {
+		return func(ids generator) routes {
+			return routes{
+				command("post", func(ctx context.Context, e slash) error {
+					return e.Reply(ctx, buttons(ids, "Add").AddFiles(textFile("first", "")))
+				}),
+				framework.Button(func(_ context.Context, e click, _ note) error {
+					full, err := e.Full()
+					if err != nil {
+						return err
+					}
+					answer, err := api.CreateInteractionResponseWithCallback(e.ID(), full.Token(), discord.InteractionResponse{
+						Type: discord.InteractionResponseTypeUpdateMessage, Data: discord.MessageUpdate{Files: []*discord.File{textFile("second", "alt")}},
+					})
+					if err == nil {
+						shown = len(answer.Resource.Message.Attachments)
+					}
+					return err
+				}),
+			}
+		}
+	}}})
+	post := b.Owner().Slash("post")
+	b.Owner().Click(post, "Add")
+	b.WantViolation("double") // the framework does not know of the callback
+	equal(t, "files", len(post.Now().Attachments), 2)
+	equal(t, "files in the answer", shown, 2)
 }
 
 func TestEachFileMayBeAsLargeAsTheInteractionAllows(t *testing.T) {

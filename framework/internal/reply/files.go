@@ -1,8 +1,6 @@
 package reply
 
 import (
-	"slices"
-
 	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
@@ -22,10 +20,8 @@ func slowToUpload(files []*discord.File) bool {
 	return size > largestFirstAnswer
 }
 
-// keepsUnlistedFiles reports whether the client must read the message before this edit, which a callback leaves no room for.
-func keepsUnlistedFiles(edit discord.MessageUpdate) bool {
-	return edit.Attachments == nil && slices.ContainsFunc(edit.Files, func(file *discord.File) bool { return file.Description != "" })
-}
+// keepsUnlistedFiles reports whether the edit needs a defer to go ahead of it.
+func keepsUnlistedFiles(edit discord.MessageUpdate) bool { return restclient.AddsFiles(edit) }
 
 // asEdit readies an update for a message, and refuses one that is meant to be private if the message is not.
 func (s *State) asEdit(update discord.MessageUpdate, private bool) (_ discord.MessageUpdate, err error) {

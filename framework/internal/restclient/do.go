@@ -29,6 +29,9 @@ func (c *Client) Do(endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ..
 func (c *Client) DoFor(interaction Interaction, endpoint *rest.CompiledEndpoint, rqBody, rsBody any, opts ...rest.RequestOpt) error {
 	method := endpoint.Endpoint.Method
 	call := call{route: c.routeOf(endpoint), name: endpoint.Endpoint.Route, place: interaction}
+	if update, adds := updateAddingFiles(rqBody); adds && call.route.action == answerInteraction {
+		return c.deferThenEdit(endpoint, call.route.token, update, rsBody, opts)
+	}
 	address, err := url.Parse(c.base.String() + mendedPath(endpoint))
 	if err != nil {
 		return fmt.Errorf("%s %s: a parameter is not valid in a URL", method, c.redact(call.name, call.route))
@@ -66,8 +69,8 @@ func (c *Client) DoFor(interaction Interaction, endpoint *rest.CompiledEndpoint,
 		defer c.Editing(ctx, c.edited(ctx, &call))()
 	}
 	var reply []byte
-	if call.route.action == editMessage && call.body.unlisted != nil {
-		reply, err = c.sendKeepingFiles(ctx, endpoint, &call)
+	if call.route.action == editMessage && call.body.edits && (call.body.addsFiles || call.body.unlisted != nil) {
+		reply, err = c.addFiles(ctx, endpoint, &call)
 	} else {
 		reply, err = c.sendTracked(ctx, &call)
 	}

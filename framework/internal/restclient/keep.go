@@ -18,8 +18,24 @@ import (
 // A file's alt text can be sent only in a list of attachments, and an edit removes every file that its list omits.
 // So an edit that adds such a file, and has no list of its own, gets one with the files that the message has.
 
-// sendKeepingFiles sends an edit whose list of attachments has only the new files so far.
-func (c *Client) sendKeepingFiles(ctx context.Context, endpoint *rest.CompiledEndpoint, call *call) ([]byte, error) {
+// AddsFiles reports whether the edit adds files to those that the message has. A callback leaves it no time for its turn.
+func AddsFiles(edit discord.MessageUpdate) bool {
+	return len(edit.Files) > 0 && edit.Attachments == nil
+}
+
+// addFiles sends an edit that adds files. All such edits of a message take turns, on all replicas,
+// since a list would omit a file that came after the message was read.
+func (c *Client) addFiles(ctx context.Context, endpoint *rest.CompiledEndpoint, call *call) ([]byte, error) {
+	if c.config.Cluster != nil {
+		if unlock, err := c.config.Cluster.Lock(ctx, "files:"+c.messageOf(ctx, call).String()); err == nil {
+			defer unlock()
+		} else if call.body.unlisted != nil {
+			return nil, fmt.Errorf("wait for the turn to add a file: %w", err)
+		}
+	}
+	if call.body.unlisted == nil {
+		return c.sendTracked(ctx, call)
+	}
 	get := *endpoint.Endpoint
 	get.Method = http.MethodGet
 	var current filesOfMessage
@@ -42,6 +58,25 @@ func (c *Client) sendKeepingFiles(ctx context.Context, endpoint *rest.CompiledEn
 		}
 		kept = own
 	}
+}
+
+// updateAddingFiles returns the edit in a callback that adds files to the message which holds the component.
+func updateAddingFiles(body any) (update discord.MessageUpdate, ok bool) {
+	response, _ := mendTyped(body).value.(discord.InteractionResponse)
+	update, _ = response.Data.(discord.MessageUpdate)
+	return update, response.Type == discord.InteractionResponseTypeUpdateMessage && AddsFiles(update)
+}
+
+// deferThenEdit does in two requests what an update callback does in one.
+func (c *Client) deferThenEdit(callback *rest.CompiledEndpoint, token string, update discord.MessageUpdate, rsBody any, opts []rest.RequestOpt) error {
+	if err := c.Do(callback, discord.InteractionResponse{Type: discord.InteractionResponseTypeDeferredUpdateMessage}, rsBody, opts...); err != nil {
+		return err
+	}
+	message, err := c.rest.UpdateInteractionResponse(c.applicationID, token, update, opts...)
+	if answer, ok := rsBody.(*discord.InteractionCallbackResponse); ok {
+		answer.Resource = &discord.InteractionCallbackResource{Type: discord.InteractionResponseTypeUpdateMessage, Message: message}
+	}
+	return err
 }
 
 // keep encodes the body anew, with the files first in its list of attachments.
@@ -120,6 +155,20 @@ type typedEdits struct{ rest.Rest }
 func (r typedEdits) edit(endpoint *rest.CompiledEndpoint, update any, opts []rest.RequestOpt) (message *discord.Message, err error) {
 	err = r.Do(endpoint, update, &message, opts...)
 	return message, err
+}
+
+func (r typedEdits) CreateInteractionResponse(id snowflake.ID, token string, response discord.InteractionResponse, opts ...rest.RequestOpt) error {
+	return r.Do(rest.CreateInteractionResponse.Compile(nil, id, token), response, nil, opts...)
+}
+
+func (r typedEdits) CreateInteractionResponseWithCallback(
+	id snowflake.ID, token string, response discord.InteractionResponse, opts ...rest.RequestOpt,
+) (*discord.InteractionCallbackResponse, error) {
+	answer := new(discord.InteractionCallbackResponse)
+	if err := r.Do(rest.CreateInteractionResponse.Compile(discord.QueryValues{"with_response": true}, id, token), response, answer, opts...); err != nil {
+		return nil, err
+	}
+	return answer, nil
 }
 
 func (r typedEdits) UpdateMessage(channel, message snowflake.ID, update discord.MessageUpdate, opts ...rest.RequestOpt) (*discord.Message, error) {
