@@ -43,6 +43,43 @@ func TestAnEmojiThatChangesItsMeaningLosesItsReactions(t *testing.T) {
 	})
 }
 
+func TestAReactionLeftFromAnEarlierEditMeansNothingForTheNextRole(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("reactions", "any")
+	s.ann.React(panel, "🎉")
+	s.edit(panel, bottest.Options{"roles": "🔴 Red, 🟢 Green, 🎉 Blue"}).WantContains("I cleared the reactions under 🎉,")
+	s.wantColours(s.ann, "")
+
+	s.changeBotRole(func(r *emulator.Role) { r.Permissions &^= emulator.ManageMessages }) // so members' reactions stay
+	s.ann.React(panel, "🔴")
+	s.act(s.Discord.GrantRole(s.GuildID, s.ann.ID, s.blue.ID))
+	s.edit(panel, bottest.Options{"roles": "🍎 Red"})
+	s.edit(panel, bottest.Options{"roles": "🍎 Red, 🔴 Blue"}).WantContains("updated")
+	s.ann.Unreact(panel, "🔴")
+	s.wantColours(s.ann, "Red Blue")
+}
+
+func TestAPanelSaysWhyAReactionWasRefused(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		panel := s.post("reactions", "any")
+		s.act(s.Discord.UpdateGuild(s.GuildID, func(g *emulator.Guild) { g.RequiresTwoFactor = true }))
+		s.ann.React(panel, "🔴")
+		panel.WantContains("two-factor authentication")
+
+		s.Discord.SetOwnerTwoFactor(true)
+		s.changeRole(s.green, func(r *emulator.Role) { r.Permissions |= emulator.KickMembers })
+		s.ann.React(panel, "🟢")
+		panel.WantContains("**Green** has moderation")
+
+		s.ann.React(panel, "🔵")
+		s.wantColours(s.ann, "Blue")
+		if notice := panel.Now().Content; notice != "" {
+			t.Errorf("the panel still says %q", notice)
+		}
+	})
+}
+
 func TestPanelsWithOneTitleAreToldApart(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, bottest.Config{})

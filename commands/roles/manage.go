@@ -88,7 +88,8 @@ func (m *manager) edit(ctx context.Context, e *framework.SlashEvent, o editOptio
 	}
 	return m.changeNamed(ctx, e, o.Panel, func(old *panel) (answer string, err error) {
 		edited, message := *old, new(discord.Message)
-		if old.Style == styleReactions && o.Roles != nil {
+		edited.Notice = ""
+		if *cmp.Or(o.Style, &old.Style) == styleReactions && (o.Roles != nil || o.Style != nil) {
 			if message, err = m.Rest.GetMessage(old.ChannelID, old.MessageID, rest.WithCtx(ctx)); err != nil {
 				return "", explainDrawing(old, err)
 			}

@@ -37,6 +37,7 @@ type panel struct {
 	Style, Mode        string
 	Locale             discord.Locale
 	Entries            []entry
+	Notice             string // why the last reaction changed no role, since a reaction cannot be answered
 	// CustomIDs are those on the message, by what they stand for, so that an edit keeps them.
 	CustomIDs map[string]string `bun:"custom_ids"`
 	Redraw    int64             // when the message may have stopped matching the panel, or zero

@@ -39,7 +39,7 @@ func (po *poster) publish(ctx context.Context, p *panel) error {
 // revise puts an edited panel in force, or else the old one back.
 func (po *poster) revise(ctx context.Context, old, edited *panel) error {
 	defer po.panels.repairs.Wake(old.GuildID)
-	content := []string{"title", "description", "style", "mode", "entries", dueRedraw, dueCatchUp}
+	content := []string{"title", "description", "style", "mode", "entries", "notice", dueRedraw, dueCatchUp}
 	old.Redraw, old.Behind, edited.Redraw, edited.Behind = po.now(), po.now(), po.now(), po.now()
 	if err := po.panels.save(ctx, edited, content...); err != nil {
 		return err
@@ -98,7 +98,8 @@ func (po *poster) draw(ctx context.Context, p *panel) (err error) {
 			message, err = &discord.Message{ID: p.MessageID}, nil
 		}
 	} else {
-		message, err = po.Rest.UpdateMessage(p.ChannelID, p.MessageID, discord.MessageUpdate{Embeds: &embeds, Components: &rows}, rest.WithCtx(ctx))
+		update := discord.MessageUpdate{Content: &p.Notice, Embeds: &embeds, Components: &rows}
+		message, err = po.Rest.UpdateMessage(p.ChannelID, p.MessageID, update, rest.WithCtx(ctx))
 	}
 	if err != nil {
 		return err

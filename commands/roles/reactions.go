@@ -106,7 +106,12 @@ func (rs *reactions) apply(ctx context.Context, first reaction) error {
 	err = rs.DB.NewSelect().Model(&all).Where("panel_id = ? AND user_id = ?", p.ID, first.UserID).Order("stamp", "state DESC").Scan(ctx)
 	u, pick := readReactions(p, all)
 	if err == nil && len(u.add)+len(u.remove) > 0 {
-		_, err = rs.granter.grant(ctx, p, u)
+		var r result
+		if r, err = rs.granter.grant(ctx, p, u); refused(err) || len(r.added)+len(r.removed) > 0 {
+			if err := rs.showNotice(ctx, p, err); err != nil {
+				return err
+			}
+		}
 	}
 	if refused(err) {
 		rs.Log.Info("a reaction changed no role", "guild", p.GuildID, "panel", p.ID, "reason", err)
@@ -122,6 +127,23 @@ func (rs *reactions) apply(ctx context.Context, first reaction) error {
 			err = rs.advance(ctx, p, r, gone)
 		}
 	}
+	return err
+}
+
+// showNotice has the panel say why a reaction was refused, until one works again.
+func (rs *reactions) showNotice(ctx context.Context, p *panel, refusal error) error {
+	why, notice := problemIn(refusal), ""
+	if rest.IsJSONErrorCode(refusal, rest.JSONErrorCodeTwoFactorRequired) {
+		why = &problem{key: "framework.obstacle.two_factor"}
+	}
+	if why != nil {
+		notice = rs.System.Translate(p.Locale, "roles.panel.notice", framework.Args{"Reason": rs.System.Translate(p.Locale, why.key, why.args)})
+	}
+	if notice == p.Notice || refusal != nil && why == nil { // such as a member who has left
+		return nil
+	}
+	_, err := rs.DB.NewUpdate().Model(p).Set("notice = ?, redraw = ?", notice, rs.now()).WherePK().Exec(ctx)
+	rs.panels.repairs.Wake(p.GuildID)
 	return err
 }
 
@@ -218,24 +240,28 @@ func (rs *reactions) recordReactors(ctx context.Context, p *panel, emoji rolelis
 	return err
 }
 
-// clearReassigned clears members' reactions under each emoji that the edit gives to another role, and returns those.
+// clearReassigned clears members' reactions under each emoji that the edit gives a new meaning, and returns those.
 // It comes before the edit, so that there is no moment at which taking one back would remove the wrong role.
 func (rs *reactions) clearReassigned(ctx context.Context, old, edited *panel, shown []discord.MessageReaction) (cleared []string, _ error) {
 	for _, r := range shown {
 		emoji := emojiOf(r)
-		if was, is := old.roleFor(emoji), edited.roleFor(emoji); was == 0 || is == 0 || was == is || r.Me && r.Count == 1 {
+		was, is := old.roleFor(emoji), edited.roleFor(emoji)
+		if is == 0 || was == is || r.Me && r.Count == 1 {
 			continue
 		}
 		err := rs.Rest.RemoveAllReactionsForEmoji(old.ChannelID, old.MessageID, inURL(emoji), rest.WithCtx(ctx))
-		if forbidden(err) {
+		switch {
+		case forbidden(err) && was == 0: // they are left from an earlier edit, so taking one back must do nothing
+			_, err = rs.DB.ExecContext(ctx, "UPDATE role_reactions SET state = ? WHERE panel_id = ? AND emoji = ? AND state <> ?", withdrawn, old.ID, emoji.Spelling(), gone)
+		case forbidden(err):
 			err = refuse("setup.cannot_reassign", framework.Args{"Emoji": emoji.String(), "Channel": discord.ChannelMention(old.ChannelID)})
-		} else if err == nil {
+		case err == nil:
+			cleared = append(cleared, emoji.String())
 			_, err = rs.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ? AND emoji = ?", old.ID, emoji.Spelling())
 		}
 		if err != nil {
 			return nil, err
 		}
-		cleared = append(cleared, emoji.String())
 	}
 	return cleared, nil
 }

@@ -140,6 +140,14 @@ var errNoPanel = refuse("gone", nil)
 // explain is middleware that turns what the user can understand or mend into a refusal.
 func explain(ctx context.Context, e *framework.Event, next func(context.Context) error) error {
 	err := next(ctx)
+	if p := problemIn(err); p != nil {
+		return framework.Refuse(e.T(p.key, p.args))
+	}
+	return err
+}
+
+// problemIn returns what people can be told of err, or nil.
+func problemIn(err error) *problem {
 	if unfit, ok := errors.AsType[*ranks.UnfitError](err); ok {
 		err = refuse("unsafe."+string(unfit.Reason), framework.Args{
 			"Role": framework.Escape(unfit.Role.Name), "Permissions": framework.PermissionNames(unfit.Powers), "Channel": discord.ChannelMention(unfit.Channel),
@@ -147,10 +155,8 @@ func explain(ctx context.Context, e *framework.Event, next func(context.Context)
 	} else if errors.Is(err, publisher.ErrFull) {
 		err = refuse("log_full", nil)
 	}
-	if p, ok := errors.AsType[*problem](err); ok {
-		return framework.Refuse(e.T(p.key, p.args))
-	}
-	return err
+	p, _ := errors.AsType[*problem](err)
+	return p
 }
 
 // refused reports whether we or Discord have said no, as opposed to a failure.
