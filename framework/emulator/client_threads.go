@@ -62,6 +62,9 @@ func (c Client) StartPost(post ForumPost) (Channel, error) {
 }
 
 func (a *actor) startThread(starter *message, body threadBody) (Channel, error) {
+	if err := a.d.verified(a.channel.guild, a.user.ID); err != nil {
+		return Channel{}, err
+	}
 	body.AutoArchive = a.channel.DefaultAutoArchive
 	ch, err := a.d.startThread(a.channel, a.user, starter, body, "")
 	if err != nil {

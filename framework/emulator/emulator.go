@@ -187,6 +187,7 @@ func (d *Discord) Skip(by time.Duration) {
 	d.skipped.Add(int64(by))
 	for _, id := range d.guildIDs {
 		d.advanceEvents(d.guilds[id])
+		d.archiveIdleThreads(d.guilds[id])
 	}
 	d.endDuePolls()
 	d.endAbandonedSessions()

@@ -15,7 +15,8 @@ import (
 // is reported as uncovered. So a body's struct holds only the fields that its handler applies.
 
 // decode reads JSON into a value, and refuses any field that the value has no place for. An empty one
-// (null, false, 0, "", [] or {}) passes, since libraries send those for what their user left unset.
+// (null, false, 0, "", [] or {}) passes, since libraries send those for what their user left unset,
+// and what the emulator lacks is off already. Where that is not so, the value is [exacting].
 func decode(data []byte, into any) error {
 	err := json.Unmarshal(data, into)
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -41,6 +42,9 @@ func decode(data []byte, into any) error {
 // ignoring is a part of a request that may carry fields which Discord itself ignores, such as those that
 // a library copies from a response.
 type ignoring interface{ ignoredFields() []string }
+
+// exacting is a part of a request in which even an empty field would switch off something that the emulator has on.
+type exacting interface{ exacting() }
 
 // optional tells a field that is absent from one that is null.
 type optional[T any] struct {
@@ -84,7 +88,7 @@ func unplaced(sent any, t reflect.Type) (paths []string) {
 				descend(key, child, field)
 			case s.element != nil:
 				descend(key, child, s.element)
-			case s.fields != nil && !isEmpty(child):
+			case s.fields != nil && (s.exacting || !isEmpty(child)):
 				paths = append(paths, key)
 			}
 		}
@@ -104,8 +108,9 @@ func isEmpty(value any) bool {
 
 // shape is what a type takes from JSON. The zero value takes anything.
 type shape struct {
-	fields  map[string]reflect.Type // of a struct
-	element reflect.Type            // of a slice or map
+	fields   map[string]reflect.Type // of a struct
+	element  reflect.Type            // of a slice or map
+	exacting bool
 }
 
 var shapes sync.Map // by reflect.Type
@@ -132,6 +137,7 @@ func shapeOf(t reflect.Type) shape {
 				s.fields[name] = field.Type
 			}
 		}
+		_, s.exacting = value.(exacting)
 		if part, ok := value.(ignoring); ok {
 			for _, name := range part.ignoredFields() {
 				s.fields[name] = reflect.TypeFor[any]()
@@ -175,6 +181,9 @@ func (Option) ignoredFields() []string { return []string{"name_localized", "desc
 
 func (Choice) ignoredFields() []string { return []string{"name_localized"} }
 
+// discordgo sends the IDs that it has for the path.
+func (messageBody) ignoredFields() []string { return []string{"ID", "Channel"} }
+
 func (Embed) ignoredFields() []string {
 	return []string{"provider", "video", "flags", "content_scan_version"}
 }
@@ -193,5 +202,5 @@ func (Component) ignoredFields() []string { return []string{"name", "size"} }
 func (Overwrite) ignoredFields() []string { return []string{"type"} }
 
 func (attachmentRef) ignoredFields() []string {
-	return []string{"size", "url", "proxy_url", "content_type", "width", "height", "ephemeral", "flags", "placeholder", "placeholder_version"}
+	return []string{"size", "url", "proxy_url", "content_type", "width", "height", "ephemeral", "spoiler", "flags", "placeholder", "placeholder_version"}
 }

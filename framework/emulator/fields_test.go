@@ -20,6 +20,18 @@ func TestEmptyAndIgnoredFieldsPass(t *testing.T) {
 	f.post(`{"shared_client_theme":null,"other":{"a":[],"b":0},"embeds":[{"title":"a","provider":{"name":"b"}}]}`)
 }
 
+func TestAnEmptyFieldThatWouldSwitchSomethingOffIsUncovered(t *testing.T) {
+	f := start(t)
+	f.call(`PATCH /applications/@me {"interactions_endpoint_url":null,"flags":0}`).fails(404, 0)
+	f.violated(emulator.Uncovered, "the field flags, interactions_endpoint_url")
+}
+
+func TestAnEditAsDiscordgoWritesItPasses(t *testing.T) {
+	f := start(t)
+	id := f.post(`{"content":"a"}`)
+	f.call(`PATCH $c/messages/%s {"content":"b","ID":"%s","Channel":"%s"}`, id, id, f.general).ok("content", "b")
+}
+
 func TestAQueryOrBodyThatIsNotReadIsUncovered(t *testing.T) {
 	f := start(t)
 	f.call("GET $c/messages?limit=5&colour=red").fails(404, 0)

@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 )
@@ -61,6 +62,25 @@ func (d *Discord) secondFactor(g *guild, used Permissions) error {
 		ManageRoles | ManageWebhooks | ManageGuildExpressions | ManageThreads
 	if g != nil && g.settings.RequiresTwoFactor && used&elevated != 0 && !d.app.OwnerTwoFactor {
 		return errTwoFactor
+	}
+	return nil
+}
+
+// verified says why the guild's verification level keeps a member from taking part. Every user has an email
+// address and a phone, so only the levels that make them wait can.
+func (d *Discord) verified(g *guild, user ID) error {
+	const medium, high = 2, 3
+	if g == nil {
+		return nil
+	}
+	member, isMember := g.members[user] // a webhook is none
+	level := g.settings.VerificationLevel
+	switch {
+	case !isMember, member.User.Bot, user == g.ownerID, len(member.Roles) > 0, member.Flags&bypassesVerification != 0:
+	case (level == medium || level == high) && d.Now().Sub(user.Time()) <= 5*time.Minute:
+		return errors.New("the guild's verification level asks for an account that is over 5 minutes old")
+	case level == high && d.Now().Sub(member.JoinedAt) <= 10*time.Minute:
+		return errors.New("the guild's verification level asks for over 10 minutes as a member")
 	}
 	return nil
 }

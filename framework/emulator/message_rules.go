@@ -19,7 +19,7 @@ func (d *Discord) maySend(ch *channel, author ID, body messageBody) error {
 	case author == d.bot.ID && d.users[ch.Recipient].BlocksDMs:
 		return errDMsClosed
 	}
-	return nil
+	return d.verified(ch.guild, author)
 }
 
 // mayChange says why the state of its thread keeps a user from changing a message.

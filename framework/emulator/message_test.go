@@ -103,12 +103,16 @@ func TestANonceIsRememberedForAWhile(t *testing.T) {
 }
 
 func (f *fixture) upload(method, path, payload, name string, data []byte) answer {
+	return f.uploadTo(method, "/channels/"+f.general.String()+path, payload, name, data)
+}
+
+func (f *fixture) uploadTo(method, path, payload, name string, data []byte) answer {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	f.ok(form.WriteField("payload_json", payload))
 	must(must(form.CreateFormFile("files[0]", name)).Write(data))
 	f.ok(form.Close())
-	return f.do(method, "/channels/"+f.general.String()+path, form.FormDataContentType(), body.Bytes())
+	return f.do(method, path, form.FormDataContentType(), body.Bytes())
 }
 
 func TestFiles(t *testing.T) {

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -92,7 +93,7 @@ func (d *Discord) reactionOn(m *message, text string) (*reaction, error) {
 
 func (d *Discord) react(m *message, user ID, emoji string, kind reactionKind) error {
 	r, err := d.reactionOn(m, emoji)
-	if err != nil {
+	if err := cmp.Or(err, d.verified(m.channel.guild, user)); err != nil {
 		return err
 	}
 	g, first, needed := m.channel.guild, r.count() == 0, ReadMessageHistory

@@ -30,12 +30,17 @@ func (d *Discord) ownApplication(c *call) error {
 
 func (d *Discord) getApplication(*call) (any, error) { return d.wireApplication(), nil }
 
+type applicationBody struct {
+	Description optional[string]   `json:"description"`
+	Icon        optional[string]   `json:"icon"`
+	Tags        optional[[]string] `json:"tags"`
+}
+
+// An empty field can take away the interactions endpoint, a privileged intent or user installs.
+func (applicationBody) exacting() {}
+
 func (d *Discord) patchApplication(c *call) (any, error) {
-	var body struct {
-		Description optional[string]   `json:"description"`
-		Icon        optional[string]   `json:"icon"`
-		Tags        optional[[]string] `json:"tags"`
-	}
+	var body applicationBody
 	err := c.decode(&body)
 	var f form
 	next := d.app

@@ -23,6 +23,9 @@ var _ = covers(area{
 	events: []string{"GUILD_MEMBER_ADD", "GUILD_MEMBER_UPDATE", "GUILD_MEMBER_REMOVE"},
 })
 
+// bypassesVerification is the only flag of a member that can be edited.
+const bypassesVerification = 1 << 2
+
 func (d *Discord) memberFor(c *call, needed Permissions) (*guild, Member, error) {
 	g, err := d.guildFor(c, needed)
 	if err != nil {
@@ -141,7 +144,6 @@ func (d *Discord) patchMember(c *call) (any, error) {
 	next := member
 	next.Mute, next.Deaf = valueOr(body.Mute, member.Mute), valueOr(body.Deaf, member.Deaf)
 	if body.Flags != nil {
-		const bypassesVerification = 1 << 2 // the only flag that can be edited
 		if !held.Has(ManageGuild) && !held.Has(ManageRoles) && !held.Has(ModerateMembers|KickMembers|BanMembers) {
 			return nil, errMissingPermissions
 		}

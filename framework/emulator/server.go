@@ -58,6 +58,9 @@ func (d *Discord) serveREST(w http.ResponseWriter, r *http.Request) {
 	}
 	c.log.Reason, _ = url.PathUnescape(r.Header.Get("X-Audit-Log-Reason")) // Discord ignores a broken one too
 	c.header.Set("Via", "1.1 google")                                      // without it clients take a 429 for Cloudflare's
+	if c.log.Reason == "" && strings.HasPrefix(r.URL.Path, "/api/v9/") {
+		c.log.Reason = c.query("reason") // as discordgo sends it; version 10 takes only the header
+	}
 	if !c.readBody(r.Header.Get("Content-Type"), r.Body) {
 		panic(http.ErrAbortHandler)
 	}

@@ -32,6 +32,15 @@ type thread struct {
 	sent       int
 }
 
+// archiveIdleThreads runs when time is skipped. Discord usually waits at least as long as a thread's duration.
+func (d *Discord) archiveIdleThreads(g *guild) {
+	for _, ch := range d.guildChannels(g, func(ch *channel) bool { return ch.Type.IsThread() && !ch.Archived && ch.Flags&FlagPinnedPost == 0 }) {
+		if idle := min(d.Now().Sub(ch.archivedAt), d.Now().Sub(ch.lastMessageID.Time())); idle >= time.Duration(ch.AutoArchive)*time.Minute {
+			d.saveChannel(ch, ch.edited(func(next *Channel) { next.Archived = true }))
+		}
+	}
+}
+
 func (d *Discord) wireThread(ch *channel, out object) object {
 	count := len(ch.public)
 	if count > 0 && (ch.public[0] == ch.ID || d.messages[ch.public[0]].Type == MessageThreadStarter) {

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,7 +39,7 @@ func (c Client) JoinVoice(channelID ID) error {
 		if ch == nil {
 			return missing("voice channel in this guild", channelID)
 		}
-		if err := c.d.mayConnect(ch, c.UserID); err != nil {
+		if err := cmp.Or(c.d.mayConnect(ch, c.UserID), c.d.verified(g, c.UserID)); err != nil {
 			return fmt.Errorf("%s cannot join %s: %w", member.User.Username, ch.Name, err)
 		}
 		state := g.voice[c.UserID]

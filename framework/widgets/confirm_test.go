@@ -95,7 +95,7 @@ func TestCancelAndTheDeadlineRunNothing(t *testing.T) {
 	confirm := cancelled.Component("Confirm").CustomID
 	wantButtons(t, ann.Click(cancelled, "Cancel").WantText("Cancelled."), "")
 	ann.Forge(emulator.ComponentInteraction, cancelled, map[string]any{"component_type": 2, "custom_id": confirm}).WantContains("already been used")
-	b.Skip(3 * time.Minute)
+	b.Skip(time.Hour) // past the deadline, and past the token that can disable the dialog
 	wantButtons(t, ignored, "")
 	if runs.Load() != 0 {
 		t.Errorf("the handler ran %d times", runs.Load())
