@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/buttonwood-go/buttonwood/bench/internal/loopback"
 )
@@ -41,19 +44,21 @@ func post(ctx context.Context, d *loopback.Discord, action loopback.Action, want
 	if err != nil || answer.Type != loopback.NewMessage || len(ids) != wantIDs || answer.Data.Private() {
 		return posted{}, wrong(answer, fmt.Sprintf("a public message with %d custom IDs", wantIDs))
 	}
-	return posted{guild: action.Guild, message: loopback.Shown(answer.MessageID, action.Guild, answer.Data), customIDs: ids}, nil
+	return posted{guild: action.Guild, message: d.Shown(answer.MessageID, action.Guild, answer.Data), customIDs: ids}, nil
 }
 
 // postMany posts the messages numbered from 0.
 func postMany(ctx context.Context, count uint64, one func(context.Context, uint64) (posted, error)) ([]posted, error) {
 	messages := make([]posted, count)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(100)
 	for n := range count {
-		var err error
-		if messages[n], err = one(ctx, n); err != nil {
-			return nil, err
-		}
+		group.Go(func() (err error) {
+			messages[n], err = one(ctx, n)
+			return err
+		})
 	}
-	return messages, nil
+	return messages, group.Wait()
 }
 
 // posting is the work of posting a message.
@@ -87,8 +92,8 @@ func wrong(answer loopback.Answer, want string) error {
 		want, answer.Type, answer.Data.Flags, answer.Data.Content, answer.Data.Components)
 }
 
-func ping(ctx context.Context, d *loopback.Discord) error {
-	answer, err := d.Do(ctx, command(0, "ping", ""))
+func ping(ctx context.Context, d *loopback.Discord, guild uint64) error {
+	answer, err := d.Do(ctx, command(guild, "ping", ""))
 	if err == nil && !strings.HasPrefix(answer.Data.Content, "Pong") {
 		return wrong(answer, "a pong")
 	}
@@ -108,4 +113,33 @@ func hotClicks(ctx context.Context, d *loopback.Discord) (work, error) {
 	return func(ctx context.Context, n uint64) error {
 		return wantPrivate(ctx, d, messages[n%hotMessages].click(n, 0), secret(n%hotMessages))
 	}, err
+}
+
+// chatPerClick is about how many messages a real server sends for each click.
+const chatPerClick = 100
+
+// clicksAmid are hot clicks, each of which follows so many messages of chat.
+func clicksAmid(chat uint64) preparation {
+	return func(ctx context.Context, d *loopback.Discord) (work, error) {
+		click, err := hotClicks(ctx, d)
+		return func(ctx context.Context, n uint64) error {
+			for i := range chat {
+				d.Chat(n*chat + i)
+			}
+			return click(ctx, n)
+		}, err
+	}
+}
+
+// awaitTally returns when the bot's /tally in the guild gives the number. Its listeners may be a little behind its commands.
+func awaitTally(ctx context.Context, d *loopback.Discord, guild uint64, want int64) error {
+	for start := time.Now(); ; time.Sleep(loopback.Latency) {
+		answer, err := d.Do(ctx, command(guild, "tally", ""))
+		if err != nil || answer.Data.Content == fmt.Sprint(want) {
+			return err
+		}
+		if time.Since(start) > 10*time.Second {
+			return wrong(answer, fmt.Sprint("a tally of ", want))
+		}
+	}
 }

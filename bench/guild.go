@@ -17,15 +17,14 @@ const guildLimit = 2 * time.Minute
 // world is a bot on the emulator, for work that needs a Discord which remembers roles, reactions and commands.
 type world struct {
 	*emulator.Discord
-	guild   emulator.Guild // the last one
-	bots    processes
-	started time.Duration
+	guild emulator.Guild
+	bots  processes
 }
 
 func (w *world) as(user emulator.ID) emulator.Client { return w.As(user, w.guild.Channels[0].ID) }
 
-// emulate returns a measurement that starts the bot in so many guilds, waits for its first answer, and then plays.
-func (b *bench) emulate(bot contender, e engine, guilds int, play func(context.Context, *world) (figures, error)) func(context.Context) (figures, error) {
+// emulate returns a measurement that starts the bot, waits for its first answer, and then plays.
+func (b *bench) emulate(bot contender, e engine, play func(context.Context, *world) (figures, error)) func(context.Context) (figures, error) {
 	return func(ctx context.Context) (_ figures, err error) {
 		p, err := b.build(ctx, bot)
 		if err != nil {
@@ -40,17 +39,14 @@ func (b *bench) emulate(bot contender, e engine, guilds int, play func(context.C
 			return nil, err
 		}
 		defer w.Close()
-		for range guilds {
-			if w.guild, err = w.AddGuild(emulator.Guild{Name: "Guild"}); err != nil {
-				return nil, err
-			}
+		if w.guild, err = w.AddGuild(emulator.Guild{Name: "Guild"}); err != nil {
+			return nil, err
 		}
 		ctx, cancel := context.WithTimeout(ctx, guildLimit+3*b.duration)
 		defer cancel()
 		ctx, died := context.WithCancelCause(ctx)
 		defer died(nil)
 
-		start := time.Now()
 		process, err := b.start(p, w, died, "DATABASE_URL="+url)
 		if err != nil {
 			return nil, err
@@ -65,12 +61,11 @@ func (b *bench) emulate(bot contender, e engine, guilds int, play func(context.C
 		if err := w.awaitShards(ctx); err != nil {
 			return nil, err
 		}
-		w.started = time.Since(start)
 		return play(ctx, w)
 	}
 }
 
-// awaitShards returns when every shard has connected, and the last guild has had an answer.
+// awaitShards returns when every shard has connected, and the bot has answered.
 func (w *world) awaitShards(ctx context.Context) error {
 	err := w.Wait(ctx, func() bool {
 		sessions := w.Sessions()
@@ -98,31 +93,30 @@ func wantAnswer(ctx context.Context, i *emulator.Interaction, want string) error
 	return err
 }
 
-func (b *bench) largeStart(e engine) func(context.Context) (figures, error) {
-	return b.emulate(buttonwood, e, b.guilds, func(_ context.Context, w *world) (figures, error) { return startFigures(w.bots, w.started) })
-}
-
 func (b *bench) guildTable() table {
-	t := table{name: "guild", title: "Work that Discord's limit of 50 requests a second holds back", headings: []string{"Work", "Database"},
+	t := table{name: "guild", title: "Work that Discord's limit of 50 requests a second holds back", headings: []string{"Work", "Database", "Bot"},
 		metrics: []metric{cpuEach, perSecond, peakMemory}}
 	for _, kind := range []struct {
 		name    string
-		bot     contender
+		bots    []contender
 		prepare func(context.Context, *world) (work, error)
 	}{
-		{"Role click", buttonwood, roleClicks},
-		{"Role reaction", buttonwood, roleReactions},
-		{"`/reload` at 100 commands", wideBot, reloads},
+		{"Role click", b.samples(), roleClicks},
+		{"Role reaction", b.samples(), roleReactions},
+		{"`/reload` at 100 commands", []contender{wideBot}, reloads},
 	} {
+		play := func(ctx context.Context, w *world) (figures, error) {
+			work, err := kind.prepare(ctx, w)
+			if err != nil {
+				return nil, err
+			}
+			// The warm-up spends the burst that the limit allows.
+			return plan{warmUp: b.duration / 2, duration: b.duration, inFlight: 4}.measure(ctx, w.bots, work)
+		}
 		for _, e := range b.engines() {
-			t.add(b.emulate(kind.bot, e, 1, func(ctx context.Context, w *world) (figures, error) {
-				work, err := kind.prepare(ctx, w)
-				if err != nil {
-					return nil, err
-				}
-				// The warm-up spends the burst that the limit allows.
-				return plan{warmUp: b.duration / 2, duration: b.duration, inFlight: 4}.measure(ctx, w.bots, work)
-			}), kind.name, e.name)
+			for _, bot := range kind.bots {
+				t.add(b.emulate(bot, e, play), kind.name, e.name, bot.name)
+			}
 		}
 	}
 	return t

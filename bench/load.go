@@ -3,14 +3,20 @@ package main
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/buttonwood-go/buttonwood/bench/internal/loopback"
 )
 
 // work does one thing that a user would, and checks the bot's answer. No two calls get the same n.
 type work func(ctx context.Context, n uint64) error
+
+// A preparation posts what its work needs.
+type preparation func(context.Context, *loopback.Discord) (work, error)
 
 // generator puts a bot under load.
 type generator struct {
@@ -35,23 +41,46 @@ func (g *generator) saturate(ctx context.Context, inFlight int, duration time.Du
 	return float64(g.next.Load() - first), time.Since(start), err
 }
 
-// pace starts work on a fixed schedule, however much is still open, and returns latencies in milliseconds.
-// Each counts from when the work was due, so a stall on either side is charged to all that it delayed.
-func (g *generator) pace(ctx context.Context, rate float64, duration time.Duration) (p50, p99 float64, err error) {
+// pace starts work on a fixed schedule, however much is still open, for as long as goOn says.
+// A latency counts from when the work was due, so a stall on either side is charged to all that it delayed.
+func (g *generator) pace(ctx context.Context, rate float64, goOn func(elapsed time.Duration) bool) (latencies, error) {
 	group, ctx := errgroup.WithContext(ctx)
-	latencies, start := make([]time.Duration, max(1, int(rate*duration.Seconds()))), time.Now()
-	for i := 0; i < len(latencies) && ctx.Err() == nil; i++ {
-		due := start.Add(time.Duration(float64(i) / rate * float64(time.Second)))
+	var (
+		mu  sync.Mutex
+		all latencies
+	)
+	for i, start := 0, time.Now(); ctx.Err() == nil; i++ {
+		due := start.Add(time.Duration(float64(i) * float64(time.Second) / rate))
+		if i > 0 && !goOn(due.Sub(start)) {
+			break
+		}
 		time.Sleep(time.Until(due))
 		group.Go(func() error {
 			err := g.work(ctx, g.next.Add(1))
-			latencies[i] = time.Since(due)
+			mu.Lock()
+			defer mu.Unlock()
+			all = append(all, time.Since(due))
 			return err
 		})
 	}
-	err = group.Wait()
-	slices.Sort(latencies)
-	return milliseconds(latencies[len(latencies)/2]), milliseconds(latencies[len(latencies)*99/100]), err
+	err := group.Wait()
+	slices.Sort(all)
+	return all, err
+}
+
+func lasting(duration time.Duration) func(time.Duration) bool {
+	return func(elapsed time.Duration) bool { return elapsed < duration }
+}
+
+// latencies are in ascending order.
+type latencies []time.Duration
+
+// percentile is in milliseconds.
+func (l latencies) percentile(p int) float64 {
+	if len(l) == 0 {
+		return 0
+	}
+	return milliseconds(l[min(len(l)*p/100, len(l)-1)])
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
@@ -60,12 +89,31 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 type plan struct {
 	warmUp, duration time.Duration
 	inFlight         int
-	rate             float64 // of the phase that all bots share, if any
-	half             bool    // whether there is a phase at half of this bot's top load
+	rate             float64 // of the phase that measures latency, if any
 }
 
 func (b *bench) plan() plan {
-	return plan{warmUp: b.duration / 4, duration: b.duration, inFlight: b.inFlight, half: true}
+	return plan{warmUp: b.duration / 4, duration: b.duration, inFlight: b.inFlight}
+}
+
+// of returns the play that prepares some work and measures it.
+func (p plan) of(prepare preparation) play {
+	return func(ctx context.Context, c *cast) (figures, error) {
+		w, err := prepare(ctx, c.Discord)
+		if err != nil {
+			return nil, err
+		}
+		var done atomic.Int64
+		before := c.Counts.Bytes.Load()
+		f, err := p.measure(ctx, c.bots, func(ctx context.Context, n uint64) error {
+			done.Add(1)
+			return w(ctx, n)
+		})
+		if err == nil {
+			f[bytesEach] = float64(c.Counts.Bytes.Load()-before) / float64(done.Load())
+		}
+		return f, err
+	}
 }
 
 // measure runs the phases of the plan on the bots.
@@ -85,10 +133,9 @@ func (p plan) measure(ctx context.Context, bots processes, w work) (figures, err
 	after, err := bots.usage()
 	f := figures{cpuEach: 1000 * milliseconds(after.cpu-before.cpu) / done, perSecond: done / took.Seconds(), peakMemory: after.peakMiB}
 	if err == nil && p.rate > 0 {
-		f[p50AtRate], f[p99AtRate], err = g.pace(ctx, p.rate, p.duration)
-	}
-	if err == nil && p.half {
-		f[p50AtHalf], f[p99AtHalf], err = g.pace(ctx, f[perSecond]/2, p.duration)
+		var l latencies
+		l, err = g.pace(ctx, p.rate, lasting(p.duration))
+		f[p50AtRate], f[p99AtRate] = l.percentile(50), l.percentile(99)
 	}
 	return f, err
 }

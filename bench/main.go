@@ -26,17 +26,18 @@ type options struct {
 	rate     float64
 	stored   []int
 	guilds   int
+	baseline string
 	postgres string
 }
 
 // bench is one run.
 type bench struct {
 	options
-	dir      string // for programs and databases
+	dir      string // for databases and working folders
 	out, log io.Writer
 
 	built   map[string]string
-	results map[string]figures // by row name
+	results map[string][]figures // by row name and round
 	undo    []func() error
 }
 
@@ -53,14 +54,15 @@ func main() {
 func parseOptions(args []string, log io.Writer) (o options, err error) {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	flags.SetOutput(log)
-	pattern := flags.String("run", "", "measure the rows whose names match this `regexp`, such as ^gateway or wide/select/SQLite.\n"+
-		"The tables are gateway, http, spoiler, stored, start, wide, replicas and guild")
+	pattern := flags.String("run", "", "measure the rows whose names match this `regexp`, such as ^chat or wide/select/SQLite.\n"+
+		"The tables are chat, listener, silent, http, spoiler, cache, compression, start, large, idle, stored, wide, replicas and guild")
 	stored := flags.String("stored", "1000000", "the `numbers` of stored IDs to try, separated by commas")
 	flags.IntVar(&o.rounds, "rounds", 3, "measurements of each row; the median is shown")
 	flags.DurationVar(&o.duration, "duration", 2*time.Second, "the length of each phase of a measurement")
-	flags.IntVar(&o.inFlight, "in-flight", 64, "interactions that are open at once at top load")
+	flags.IntVar(&o.inFlight, "in-flight", 64, "interactions that are open at once at top load; 8 times as many if Discord is remote")
 	flags.Float64Var(&o.rate, "rate", 1000, "arrivals a second when latencies are compared")
-	flags.IntVar(&o.guilds, "guilds", 2500, "guilds of the large start")
+	flags.IntVar(&o.guilds, "guilds", 25_000, "guilds of the large bot")
+	flags.StringVar(&o.baseline, "baseline", "", "the absolute `path` of another build of the sample bot, to measure beside this one")
 	flags.StringVar(&o.postgres, "postgres", "", "a PostgreSQL `URL` under which schemas may be made and dropped (default $TEST_DATABASE_URL)")
 	if err := flags.Parse(args); err != nil {
 		return o, err
@@ -68,8 +70,8 @@ func parseOptions(args []string, log io.Writer) (o options, err error) {
 	if flags.NArg() > 0 {
 		return o, fmt.Errorf("unexpected argument %q; choose rows with -run", flags.Arg(0))
 	}
-	if o.rounds < 1 || o.duration <= 0 || o.inFlight < 1 || o.rate <= 0 || o.guilds < 1 {
-		return o, errors.New("-rounds, -duration, -in-flight, -rate and -guilds must be above zero")
+	if o.rounds < 1 || o.duration <= 0 || o.inFlight < 1 || o.rate <= 0 || o.guilds < 10 {
+		return o, errors.New("-rounds, -duration, -in-flight and -rate must be above zero, and -guilds at least 10")
 	}
 	if o.postgres == "" {
 		o.postgres = os.Getenv("TEST_DATABASE_URL")
@@ -86,7 +88,7 @@ func parseOptions(args []string, log io.Writer) (o options, err error) {
 }
 
 func run(ctx context.Context, args []string, out, log io.Writer) (err error) {
-	b := &bench{out: out, log: log, built: map[string]string{}, results: map[string]figures{}}
+	b := &bench{out: out, log: log, built: map[string]string{}, results: map[string][]figures{}}
 	if b.options, err = parseOptions(args, log); err != nil {
 		return err
 	}
@@ -111,8 +113,8 @@ func run(ctx context.Context, args []string, out, log io.Writer) (err error) {
 	}
 	seeded := b.seededDatabases()
 	for _, t := range []table{
-		b.gatewayTable(), b.httpTable(), b.spoilerTable(), b.storedTable(seeded), b.startTable(seeded),
-		b.wideTable(), b.replicaTable(), b.guildTable(),
+		b.chatTable(), b.listenerTable(), b.silentTable(), b.httpTable(), b.spoilerTable(), b.cacheTable(), b.compressionTable(),
+		b.startTable(seeded), b.largeTable(), b.idleTable(), b.storedTable(seeded), b.wideTable(), b.replicaTable(), b.guildTable(),
 	} {
 		if err := b.fill(ctx, t); err != nil {
 			return err
@@ -121,6 +123,6 @@ func run(ctx context.Context, args []string, out, log io.Writer) (err error) {
 	if len(b.results) == 0 {
 		return errors.New("-run matches no row")
 	}
-	b.printTargets()
+	b.printTargets(seeded)
 	return nil
 }

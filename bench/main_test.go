@@ -19,9 +19,8 @@ func TestTheHarness(t *testing.T) {
 	}
 	t.Setenv("TEST_DATABASE_URL", "")
 	rows := []string{
-		"gateway/Buttonwood", "http/Buttonwood", "http/disgo",
-		"stored/SQLite/20,000/Cold, long idle", "start/HTTP, no IDs/SQLite",
-		"guild/Role click/SQLite",
+		"chat/Buttonwood", "listener/Buttonwood", "http/Buttonwood", "http/disgo", "compression/Chat/zstd-stream",
+		"stored/SQLite/20,000/Cold, long idle", "start/Buttonwood/SQLite, new", "guild/Role click/SQLite/Buttonwood",
 	}
 	var out strings.Builder
 	args := []string{"-rounds=1", "-duration=40ms", "-in-flight=2", "-stored=20000", "-run=^(" + strings.Join(rows, "|") + ")$"}
@@ -30,11 +29,11 @@ func TestTheHarness(t *testing.T) {
 	}
 	for _, name := range rows {
 		labels := strings.Join(strings.Split(name, "/")[1:], " | ")
-		if !regexp.MustCompile(`(?m)^\| ` + labels + ` \|( [\d.,]+ \|){3,}$`).MatchString(out.String()) {
+		if !regexp.MustCompile(`(?m)^\| ` + labels + ` \|( [\d.,]+ \|){2,}$`).MatchString(out.String()) {
 			t.Errorf("no figures for %s in:\n%s", name, &out)
 		}
 	}
-	if !strings.Contains(out.String(), "| HTTP clicks per CPU second | 2 times |") {
+	if !strings.Contains(out.String(), "| Clicks over HTTP per CPU second | 3.5 times |") {
 		t.Errorf("no target in:\n%s", &out)
 	}
 }
@@ -44,8 +43,8 @@ func TestAStallIsChargedToEveryArrivalThatItDelays(t *testing.T) {
 		stalled := make(chan struct{})
 		time.AfterFunc(time.Second, func() { close(stalled) })
 		g := &generator{work: func(context.Context, uint64) error { <-stalled; return nil }}
-		p50, p99, err := g.pace(t.Context(), 100, time.Second)
-		if err != nil || p50 != 510 || p99 != 1000 {
+		l, err := g.pace(t.Context(), 100, lasting(time.Second))
+		if p50, p99 := l.percentile(50), l.percentile(99); err != nil || p50 != 510 || p99 != 1000 {
 			t.Errorf("p50 %v, p99 %v, error %v; want 510 and 1000", p50, p99, err)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
 const discordJSVersion = "14.28.1"
@@ -21,7 +22,7 @@ type program struct {
 // A contender is a bot and its configuration.
 type contender struct {
 	name   string
-	source string // a package; none for discord.js
+	source string // a package, or the absolute path of a program; none for discord.js
 	args   []string
 	env    []string
 }
@@ -31,6 +32,7 @@ const peerGC = "GOGC=400"
 
 var (
 	buttonwood = contender{name: "Buttonwood", source: "github.com/buttonwood-go/buttonwood/bot", args: []string{"run"}}
+	listening  = contender{name: "Buttonwood", source: "./bots/listening", args: []string{"run"}}
 	wideBot    = contender{name: "Buttonwood", source: "./bots/wide", args: []string{"run"}}
 	disgo      = contender{name: "disgo", source: "./bots/disgo", env: []string{peerGC}}
 	discordgo  = contender{name: "discordgo", source: "./bots/discordgo", env: []string{peerGC}}
@@ -38,14 +40,36 @@ var (
 	fastDisgo  = contender{name: "disgo + goccy", source: disgo.source, env: []string{peerGC, "JSON_CODEC=goccy"}}
 )
 
+// with returns the contender with further settings.
+func (c contender) with(env ...string) contender {
+	c.env = slices.Concat(c.env, env)
+	return c
+}
+
+func (c contender) named(name string) contender {
+	c.name = name
+	return c
+}
+
+// samples are the sample bot and the build that it is being compared with, if any.
+func (b *bench) samples() []contender {
+	if b.baseline == "" {
+		return []contender{buttonwood}
+	}
+	return []contender{buttonwood, {name: "Baseline", source: b.baseline, args: buttonwood.args}}
+}
+
 // build compiles or installs the contender, the first time that it is needed.
 func (b *bench) build(ctx context.Context, c contender) (program, error) {
 	if c.source == "" {
-		return installDiscordJS(ctx)
+		return installDiscordJS(ctx, c.env)
+	}
+	if filepath.IsAbs(c.source) {
+		b.built[c.source] = c.source
 	}
 	if b.built[c.source] == "" {
-		binary := filepath.Join(b.dir, path.Base(c.source))
-		build := exec.CommandContext(ctx, "go", "build", "-o", binary, c.source)
+		binary := filepath.Join(b.dir, "..", path.Base(c.source)) // where the next run finds it up to date
+		build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-w", "-o", binary, c.source)
 		if c.source == buttonwood.source {
 			build.Dir = ".." // with the main module's own versions
 		}
@@ -57,7 +81,7 @@ func (b *bench) build(ctx context.Context, c contender) (program, error) {
 	return program{path: b.built[c.source], args: c.args, env: c.env}, nil
 }
 
-func installDiscordJS(ctx context.Context) (program, error) {
+func installDiscordJS(ctx context.Context, env []string) (program, error) {
 	node, nodeErr := exec.LookPath("node")
 	dir, err := filepath.Abs(filepath.Join("out", "discord.js-"+discordJSVersion))
 	if err = errors.Join(nodeErr, err); err != nil {
@@ -72,5 +96,5 @@ func installDiscordJS(ctx context.Context) (program, error) {
 		}
 	}
 	script, err := filepath.Abs(filepath.Join("bots", "discordjs", "bot.cjs"))
-	return program{path: node, args: []string{script}, env: []string{"NODE_PATH=" + modules, "NODE_ENV=production"}}, err
+	return program{path: node, args: []string{script}, env: append([]string{"NODE_PATH=" + modules, "NODE_ENV=production"}, env...)}, err
 }

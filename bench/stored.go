@@ -46,38 +46,37 @@ func (b *bench) seededDatabases() (all []*seeded) {
 
 func (b *bench) storedTable(databases []*seeded) table {
 	t := table{name: "stored", title: "Clicks among many stored IDs", headings: []string{"Database", "IDs", "Clicks"},
-		metrics: []metric{cpuEach, perSecond, p50AtHalf, p99AtHalf, peakMemory}}
+		metrics: []metric{cpuEach, perSecond, peakMemory}}
 	for _, s := range databases {
 		for _, w := range []workload{{hot, hotClicks}, {cold, s.coldClicks(0)}, {longIdle, s.coldClicks(1)}} {
-			t.add(b.stage(scene{bot: buttonwood, database: s.open, prepare: w.prepare, plan: b.plan()}), s.name, number(float64(s.rows)), w.name)
+			t.add(b.stage(scene{bot: buttonwood, database: s.open, play: b.plan().of(w.prepare)}), s.name, number(float64(s.rows)), w.name)
 		}
 	}
 	return t
 }
 
 func (b *bench) startTable(databases []*seeded) table {
-	t := table{name: "start", title: "From launch to the first answer", headings: []string{"Start", "Database"},
-		metrics: []metric{startUp, startCPU, peakMemory}}
+	t := table{name: "start", title: "From launch to the gateway's first answer, in one guild", headings: []string{"Bot", "Database"},
+		metrics: []metric{startUp, peakMemory}}
+	add := func(c contender, label string, database databaseSource) {
+		t.add(b.stage(scene{bot: c, database: database, discord: loopback.Config{Guilds: 1}}), c.name, label)
+	}
 	for _, e := range b.engines() {
-		for _, s := range append([]*seeded{{engine: e}}, databases...) {
-			if s.name == e.name {
-				t.add(b.stage(scene{bot: buttonwood, database: s.open, endpoints: 1}), startLabel(s.rows), e.name)
-			}
-		}
-		t.add(b.largeStart(e), "Gateway, "+number(float64(b.guilds))+" guilds", e.name)
+		add(buttonwood, e.name+", new", e.empty)
+	}
+	for _, s := range databases {
+		add(buttonwood, s.label(), s.open)
+	}
+	for _, peer := range []contender{disgo, discordgo, discordJS} {
+		add(peer, "None", nil)
 	}
 	return t
 }
 
-func startLabel(rows int) string {
-	if rows == 0 {
-		return "HTTP, no IDs"
-	}
-	return "HTTP, " + number(float64(rows)) + " IDs"
-}
+func (s *seeded) label() string { return s.name + ", " + number(float64(s.rows)) + " IDs" }
 
 // coldClicks go to the rows of one parity, in an order that no cache foresees.
-func (s *seeded) coldClicks(parity uint64) func(context.Context, *loopback.Discord) (work, error) {
+func (s *seeded) coldClicks(parity uint64) preparation {
 	return func(_ context.Context, d *loopback.Discord) (work, error) {
 		half := uint64(s.rows / 2)
 		return func(ctx context.Context, user uint64) error {
@@ -87,7 +86,7 @@ func (s *seeded) coldClicks(parity uint64) func(context.Context, *loopback.Disco
 			}
 			n := clicks*stride%half*2 + parity
 			id := fmt.Sprintf("%s%012d", seededUUID, n)
-			message := loopback.Shown(seededMessage+n, n, loopback.Body{
+			message := d.Shown(seededMessage+n, n, loopback.Body{
 				Content:    "<@1230000000000000000> posted a spoiler.",
 				Components: []byte(`[{"type":1,"components":[{"type":2,"style":1,"label":"Reveal","custom_id":"` + id + `"}]}]`),
 			})
@@ -102,8 +101,10 @@ func (s *seeded) open(ctx context.Context) (_ string, err error) {
 		if s.url, err = s.empty(ctx); err == nil {
 			err = s.seed(ctx)
 		}
+		return s.url, err
 	}
-	return s.url, err
+	// The last bot's sessions were with a Discord that is gone.
+	return s.url, execute(ctx, s.url, "DELETE FROM gateway_sessions")
 }
 
 func (s *seeded) seed(ctx context.Context) (err error) {
@@ -120,14 +121,13 @@ func (s *seeded) seed(ctx context.Context) (err error) {
 		uuid, lastUsed = "'"+seededUUID+"' || lpad(i::text, 12, '0')", "("+lastUsed+")::timestamp"
 	}
 	const numbers = " WITH RECURSIVE n (i) AS (SELECT ? UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ?) SELECT "
-	guild, channel := loopback.Place(0)
 	for from, now := 0, time.Now(); from < s.rows && err == nil; from += seedBatch {
 		to := min(from+seedBatch, s.rows)
 		_, err = db.ExecContext(ctx, "INSERT INTO component_ids (uuid, component_id, last_used, lifespan)"+numbers+
 			uuid+`, 'spoiler.reveal:{"text":"' || i || ? || '"}', `+lastUsed+", 'REGULAR' FROM n;"+
-			"INSERT INTO component_messages (uuid, message_id, channel_id, guild_id)"+numbers+uuid+", ? + i, ? + i % ?, ? + i % ? FROM n",
+			"INSERT INTO component_messages (uuid, message_id, channel_id, guild_id)"+numbers+uuid+", ? + i, ? + i % ?, ? + i % ? * ? FROM n",
 			from, to, secretTail, now, now.Add(-5*24*time.Hour),
-			from, to, seededMessage, channel, loopback.Guilds, guild, loopback.Guilds)
+			from, to, seededMessage, loopback.FirstChannel, loopback.DefaultGuilds, loopback.FirstGuild, loopback.DefaultGuilds, loopback.GuildStep)
 	}
 	if err == nil && database.IsPostgres(db) {
 		_, err = db.ExecContext(ctx, "VACUUM ANALYZE component_ids, component_messages")

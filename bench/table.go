@@ -13,15 +13,14 @@ import (
 type metric string
 
 const (
-	cpuEach    metric = "CPU, µs"
-	perSecond  metric = "Per second"
-	p50AtRate  metric = "p50, ms"
-	p99AtRate  metric = "p99, ms"
-	p50AtHalf  metric = "p50 at half load, ms"
-	p99AtHalf  metric = "p99 at half load, ms"
-	peakMemory metric = "Peak MiB"
-	startUp    metric = "Start-up, ms"
-	startCPU   metric = "CPU, ms"
+	cpuEach     metric = "CPU, µs"
+	perSecond   metric = "Per second"
+	p50AtRate   metric = "p50, ms"
+	p99AtRate   metric = "p99, ms"
+	bytesEach   metric = "Gateway bytes"
+	peakMemory  metric = "Peak MiB"
+	startUp     metric = "Start-up, ms"
+	addedMemory metric = "Added MiB"
 )
 
 type figures map[metric]float64
@@ -31,6 +30,8 @@ type table struct {
 	headings    []string // of the rows' labels
 	metrics     []metric
 	rows        []row
+	// once is for a table whose rows take too long to repeat.
+	once bool
 }
 
 type row struct {
@@ -60,7 +61,9 @@ func (b *bench) fill(ctx context.Context, t table) error {
 			samples[name] = append(samples[name], sample)
 			fmt.Fprintf(b.log, "%s, round %d, %.0f s: %s\n", name, round+1, time.Since(start).Seconds(), strings.Join(t.cells(sample), " | "))
 		}
-		slices.Reverse(order)
+		if slices.Reverse(order); t.once {
+			break
+		}
 	}
 
 	headings := slices.Clone(t.headings)
@@ -70,8 +73,8 @@ func (b *bench) fill(ctx context.Context, t table) error {
 	var lines [][]string
 	for _, r := range rows {
 		name := rowName(t.name, r.labels...)
-		b.results[name] = medians(samples[name])
-		lines = append(lines, slices.Concat(r.labels, t.cells(b.results[name])))
+		b.results[name] = samples[name]
+		lines = append(lines, slices.Concat(r.labels, t.cells(medians(samples[name]))))
 	}
 	b.printTable(t.title, headings, len(t.metrics), lines)
 	return nil
@@ -102,7 +105,7 @@ func (t *table) cells(f figures) []string {
 
 // number writes 0.5, 12 and 12,345.
 func number(value float64) string {
-	if value < 9.95 {
+	if value < 9.95 && value != 0 {
 		return strconv.FormatFloat(value, 'f', 1, 64)
 	}
 	text := strconv.FormatFloat(value, 'f', 0, 64)

@@ -17,13 +17,13 @@ const (
 
 type workload struct {
 	name    string
-	prepare func(context.Context, *loopback.Discord) (work, error)
+	prepare preparation
 }
 
 // shortPlan is for the tables that have many rows.
 func (b *bench) shortPlan() plan {
 	p := b.plan()
-	p.duration, p.half = p.duration/2, false
+	p.duration /= 2
 	return p
 }
 
@@ -41,7 +41,7 @@ func (b *bench) wideTable() table {
 		{"Click on a 64 KiB payload", clicks("large", 1)},
 	} {
 		for _, e := range b.engines() {
-			t.add(b.stage(scene{bot: wideBot, database: e.empty, prepare: w.prepare, plan: b.shortPlan()}), w.name, e.name)
+			t.add(b.stage(scene{bot: wideBot, database: e.empty, play: b.shortPlan().of(w.prepare)}), w.name, e.name)
 		}
 	}
 	return t
@@ -54,13 +54,13 @@ func numbered(d *loopback.Discord, name string, ids int) func(context.Context, u
 	}
 }
 
-func posts(name string, ids int) func(context.Context, *loopback.Discord) (work, error) {
+func posts(name string, ids int) preparation {
 	return func(_ context.Context, d *loopback.Discord) (work, error) {
 		return posting(numbered(d, name, ids)), nil
 	}
 }
 
-func clicks(name string, ids int) func(context.Context, *loopback.Discord) (work, error) {
+func clicks(name string, ids int) preparation {
 	return func(ctx context.Context, d *loopback.Discord) (work, error) {
 		messages, err := postMany(ctx, fewMessages, numbered(d, name, ids))
 		return func(ctx context.Context, n uint64) error {

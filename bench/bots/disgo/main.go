@@ -1,4 +1,4 @@
-// Command disgo is /ping and /spoiler on disgo alone. With DATABASE_URL it commits each ID to that SQLite file.
+// Command disgo is /ping, /spoiler and /tally on disgo alone. With DATABASE_URL it commits each ID to that SQLite file.
 package main
 
 import (
@@ -6,10 +6,13 @@ import (
 	"database/sql"
 	"log"
 	"os"
+	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/disgoorg/disgo"
 	"github.com/disgoorg/disgo/bot"
+	"github.com/disgoorg/disgo/cache"
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/events"
 	"github.com/disgoorg/disgo/gateway"
@@ -27,6 +30,7 @@ import (
 type spoilers struct {
 	payloads peer.Payloads
 	insert   *sql.Stmt // nil without a database
+	heard    atomic.Int64
 }
 
 func main() {
@@ -37,18 +41,25 @@ func main() {
 	if path := os.Getenv("DATABASE_URL"); path != "" {
 		s.insert = prepareInsert(path)
 	}
-	transport := bot.WithGatewayConfigOpts(gateway.WithCompression(gateway.CompressionNone))
+	intents, caches := gateway.IntentsNone, cache.FlagsNone
+	if peer.Has("cache") {
+		intents, caches = gateway.IntentGuilds, cache.FlagGuilds|cache.FlagRoles|cache.FlagChannels|cache.FlagMembers
+	}
+	if peer.Has("listener") {
+		intents |= gateway.IntentGuildMessages | gateway.IntentMessageContent
+	}
+	transport := bot.WithGatewayConfigOpts(gateway.WithCompression(gateway.CompressionNone), gateway.WithIntents(intents))
 	open := (*bot.Client).OpenGateway
 	if addr := os.Getenv("INTERACTIONS_ADDR"); addr != "" {
 		transport = bot.WithHTTPServerConfigOpts(os.Getenv("DISCORD_PUBLIC_KEY"),
 			httpserver.WithAddress(addr), httpserver.WithURL("/interactions"), httpserver.WithVerifier(fastVerifier{}))
 		open = func(client *bot.Client, _ context.Context) error { return client.OpenHTTPServer() }
 	}
-	client, err := disgo.New(os.Getenv("DISCORD_TOKEN"), transport,
+	client, err := disgo.New(os.Getenv("DISCORD_TOKEN"), transport, bot.WithCacheConfigOpts(cache.WithCaches(caches)),
 		// Callbacks have no rate limit, and the limiter would keep a bucket for each.
 		bot.WithRestClientConfigOpts(rest.WithURL(peer.API()), rest.WithHTTPClient(peer.HTTPClient()), rest.WithRateLimiter(rest.NewNoopRateLimiter())),
 		bot.WithEventManagerConfigOpts(bot.WithAsyncEventsEnabled()),
-		bot.WithEventListeners(&events.ListenerAdapter{OnApplicationCommandInteraction: s.command, OnComponentInteraction: s.reveal}))
+		bot.WithEventListeners(&events.ListenerAdapter{OnApplicationCommandInteraction: s.command, OnComponentInteraction: s.reveal, OnMessageCreate: s.hear}))
 	peer.Check(err)
 	peer.Check(open(client, context.Background()))
 	peer.Wait()
@@ -76,8 +87,16 @@ func prepareInsert(path string) *sql.Stmt {
 
 func (s *spoilers) command(e *events.ApplicationCommandInteractionCreate) {
 	data := e.SlashCommandInteractionData()
-	if data.CommandName() == "ping" {
+	switch data.CommandName() {
+	case "ping":
 		report(e.CreateMessage(discord.MessageCreate{Content: "Pong!"}))
+		return
+	case "tally":
+		tally := int(s.heard.Load()) + e.Client().Caches.RolesLen(*e.GuildID())
+		for range e.Client().Caches.ChannelsForGuild(*e.GuildID()) {
+			tally++
+		}
+		report(e.CreateMessage(discord.MessageCreate{Content: strconv.Itoa(tally)}))
 		return
 	}
 	id, text := uuid.Must(uuid.NewV7()).String(), data.String("text")
@@ -95,6 +114,8 @@ func (s *spoilers) reveal(e *events.ComponentInteractionCreate) {
 		Content: s.payloads.Text(e.Data.CustomID()), Flags: discord.MessageFlagEphemeral, AllowedMentions: noMentions,
 	}))
 }
+
+func (s *spoilers) hear(e *events.MessageCreate) { s.heard.Add(int64(len(e.Message.Content))) }
 
 var noMentions = &discord.AllowedMentions{Parse: []discord.AllowedMentionType{}}
 

@@ -3,14 +3,18 @@
 package loopback
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
+	"crypto/tls"
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/pem"
 	"errors"
 	"fmt"
-	"net"
+	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,18 +23,38 @@ import (
 // patience is how long an answer may take before it counts as lost. Slow ones show in the latencies.
 const patience = 30 * time.Second
 
+// Latency is how long a remote Discord takes over each request.
+const Latency = 50 * time.Millisecond
+
+// DefaultGuilds is how many guilds a bot is in, unless the Config says.
+const DefaultGuilds = 100
+
+// Config describes a Discord. The zero value has one shard, and answers at once over HTTP/1.1.
+type Config struct {
+	Guilds int
+	// Shards may all identify at once. Sessions can be resumed only if there are several.
+	Shards int
+	// Remote is Discord as a bot really reaches it: over TLS, with HTTP/2 for those who speak it, and with [Latency].
+	Remote bool
+}
+
 // Discord serves REST and a gateway on 127.0.0.1.
 type Discord struct {
-	rest, gateway net.Listener
-	gatewayServer *http.Server
-	key           ed25519.PrivateKey
-	lastID        atomic.Uint64
+	Config
+	Counts struct {
+		// Callers asked for the gateway's address. Identifies and Resumes count once all has been sent.
+		Callers, Identifies, Resumes atomic.Int64
+		// Bytes went over the gateway, with so many Characters of chat.
+		Bytes, Characters atomic.Int64
+	}
 
-	session   atomic.Pointer[session]
-	connected chan struct{}
+	server    *httptest.Server
+	key       ed25519.PrivateKey
+	sessions  []session // by shard
 	endpoints []*endpoint
 
 	mu       sync.Mutex
+	lastID   uint64
 	waiting  map[uint64]*exchange
 	commands []byte
 	fault    error
@@ -43,24 +67,25 @@ type exchange struct {
 	answer       chan Answer
 }
 
-// Start listens on free ports.
-func Start() (*Discord, error) {
-	d := &Discord{connected: make(chan struct{}, 1), waiting: map[uint64]*exchange{}, commands: []byte("[]")}
-	d.lastID.Store(uint64(time.Now().UnixMilli()-discordEpoch) << 22)
-	var err error
-	if _, d.key, err = ed25519.GenerateKey(nil); err != nil {
-		return nil, err
+// Start listens on a free port.
+func Start(config Config) *Discord {
+	config.Guilds, config.Shards = cmp.Or(config.Guilds, DefaultGuilds), cmp.Or(config.Shards, 1)
+	d := &Discord{Config: config, sessions: make([]session, config.Shards), waiting: map[uint64]*exchange{}, commands: []byte("[]")}
+	_, d.key, _ = ed25519.GenerateKey(nil) // the system's randomness does not fail
+	d.server = httptest.NewUnstartedServer(http.HandlerFunc(d.serve))
+	d.server.Config.ErrorLog = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError) // a bot that stops breaks off its handshakes
+	if config.Remote {
+		d.server.EnableHTTP2, d.server.TLS = true, &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
+		d.server.StartTLS()
+	} else {
+		d.server.Start()
 	}
-	if d.rest, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-		return nil, err
-	}
-	if d.gateway, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-		return nil, errors.Join(err, d.rest.Close())
-	}
-	d.gatewayServer = &http.Server{Handler: http.HandlerFunc(d.serveGateway)}
-	go func() { _ = d.gatewayServer.Serve(d.gateway) }() // ends with Close
-	go d.acceptREST()
-	return d, nil
+	return d
+}
+
+// Certificate is what a bot must trust to reach a remote Discord, as PEM.
+func (d *Discord) Certificate() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: d.server.Certificate().Raw})
 }
 
 // Close stops listening, and returns the first thing that a bot did wrong.
@@ -68,14 +93,14 @@ func (d *Discord) Close() error {
 	for _, e := range d.endpoints {
 		e.close()
 	}
-	err := errors.Join(d.rest.Close(), d.gatewayServer.Close())
+	d.server.Close()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return errors.Join(d.fault, err)
+	return d.fault
 }
 
 // URL is the base of the REST API.
-func (d *Discord) URL() string { return "http://" + d.rest.Addr().String() + apiPath }
+func (d *Discord) URL() string { return d.server.URL + apiPath }
 
 // Token is the bot's token.
 func (*Discord) Token() string {
@@ -85,21 +110,13 @@ func (*Discord) Token() string {
 // PublicKey verifies the interactions that are sent over HTTP.
 func (d *Discord) PublicKey() string { return hex.EncodeToString(d.key.Public().(ed25519.PublicKey)) }
 
-// AwaitGateway returns once a bot has identified and been sent its guilds.
-func (d *Discord) AwaitGateway(ctx context.Context) error {
-	select {
-	case <-d.connected:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
 // Do sends an interaction and waits for its answer, past any defer.
 func (d *Discord) Do(ctx context.Context, action Action) (Answer, error) {
-	id, x := d.lastID.Add(1), &exchange{guild: action.Guild, answer: make(chan Answer, 1)}
+	action.Guild %= uint64(d.Guilds)
+	x := &exchange{guild: action.Guild, answer: make(chan Answer, 1)}
 	d.mu.Lock()
-	d.waiting[id] = x
+	id := max(d.lastID+1, uint64(time.Now().UnixMilli()-discordEpoch)<<22) // a bot tells an interaction's age from its ID
+	d.lastID, d.waiting[id] = id, x
 	d.mu.Unlock()
 	if err := d.deliver(id, action); err != nil {
 		return Answer{}, err
@@ -125,7 +142,8 @@ func (d *Discord) deliver(id uint64, action Action) error {
 	if len(d.endpoints) > 0 {
 		return d.post(d.endpoints[id%uint64(len(d.endpoints))], id, *buffer)
 	}
-	return d.session.Load().dispatch("INTERACTION_CREATE", *buffer)
+	d.sessionOf(action.Guild).dispatch("INTERACTION_CREATE", *buffer)
+	return nil
 }
 
 // accept takes a callback, or a message that follows a defer, and returns the interaction's guild.

@@ -9,17 +9,11 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// Guilds is how many guilds the bot is in. Each has one channel.
-const Guilds = 100
-
 const (
 	users         = 100_000
 	discordEpoch  = 1420070400000
 	applicationID = "1200000000000000001"
-
-	firstGuild   = 1210000000000000000
-	firstChannel = 1220000000000000000
-	firstUser    = 1230000000000000000
+	firstUser     = 1230000000000000000
 )
 
 // The types of interaction.
@@ -37,12 +31,20 @@ type Action struct {
 	User, Guild uint64
 	// Data is the interaction's data, as JSON.
 	Data string
-	// Message, from [Shown], holds the component that is used.
+	// Message, from [Discord.Shown], holds the component that is used.
 	Message string
 }
 
-// Place returns the IDs of the nth guild and of its channel.
-func Place(n uint64) (guild, channel uint64) { return firstGuild + n%Guilds, firstChannel + n%Guilds }
+// GuildStep is the difference between the IDs of one guild and the next, which is therefore on the next shard.
+const GuildStep = 1 << 22
+
+// FirstGuild and FirstChannel are where guild 0 is. The nth guild's channel is n further on.
+const (
+	FirstGuild   = 1210000000000000000
+	FirstChannel = 1220000000000000000
+)
+
+func place(n uint64) (guild, channel uint64) { return FirstGuild + n*GuildStep, FirstChannel + n }
 
 // An interaction's token holds its ID, and is as long as Discord's.
 const tokenHead = "aW50ZXJhY3Rpb246"
@@ -74,7 +76,7 @@ const interactionFormat = `{"version":1,"type":%[1]d,"id":"%[2]d","application_i
 	`"authorizing_integration_owners":{"0":"%[5]d"},"attachment_size_limit":10485760,"data":%[7]s`
 
 func appendInteraction(b []byte, id uint64, a Action) []byte {
-	guild, channel := Place(a.Guild)
+	guild, channel := place(a.Guild)
 	b = fmt.Appendf(b, interactionFormat, a.Type, id, tokenTail, firstUser+a.User%users, guild, channel, a.Data)
 	if a.Message != "" {
 		b = append(append(b, `,"message":`...), a.Message...)
@@ -93,26 +95,8 @@ const messageFormat = `{"id":"%[1]d","channel_id":"%[2]d","type":20,"content":%[
 	`"authorizing_integration_owners":{"0":"%[6]d"}}}`
 
 // Shown returns the message object that Discord makes of a bot's reply in the nth guild.
-func Shown(id, n uint64, body Body) string {
-	guild, channel := Place(n)
+func (d *Discord) Shown(id, n uint64, body Body) string {
+	guild, channel := place(n % uint64(d.Guilds))
 	content, _ := json.Marshal(body.Content) // every string can be encoded
 	return fmt.Sprintf(messageFormat, id, channel, content, body.Flags, cmp.Or(string(body.Components), "[]"), guild)
-}
-
-func readyEvent(gatewayURL string) []byte {
-	guilds := make([]string, Guilds)
-	for n := range guilds {
-		guilds[n] = fmt.Sprintf(`{"id":"%d","unavailable":true}`, firstGuild+n)
-	}
-	return fmt.Appendf(nil, `{"v":10,"user":%s,"session_id":"bench","resume_gateway_url":%q,"shard":[0,1],`+
-		`"application":{"id":%q,"flags":0},"guilds":[%s]}`, botUser, gatewayURL, applicationID, strings.Join(guilds, ","))
-}
-
-func guildEvent(n uint64) []byte {
-	guild, channel := Place(n)
-	return fmt.Appendf(nil, `{"id":"%[1]d","name":"Guild","owner_id":"%[3]d","unavailable":false,"member_count":1000,`+
-		`"joined_at":"2025-03-04T05:06:07.123000+00:00","preferred_locale":"en-US","features":[],"emojis":[],"stickers":[],`+
-		`"members":[],"threads":[],"presences":[],"voice_states":[],`+
-		`"roles":[{"id":"%[1]d","name":"@everyone","position":0,"permissions":"2248473465835073"}],`+
-		`"channels":[{"id":"%[2]d","type":0,"name":"general","position":1,"permission_overwrites":[]}]}`, guild, channel, firstUser)
 }

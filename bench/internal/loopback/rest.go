@@ -1,55 +1,43 @@
 package loopback
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"net"
+	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	json "github.com/goccy/go-json"
+	"github.com/gorilla/websocket"
 )
 
 const apiPath = "/api/v10"
 
-func (d *Discord) acceptREST() {
-	for {
-		conn, err := d.rest.Accept()
-		if err != nil {
-			return
-		}
-		go d.serveREST(conn)
-	}
-}
+// mayReadMessages is the application's flag for the Message Content intent.
+const mayReadMessages = "262144"
 
-// serveREST does without http.Server, whose second goroutine per request would double the cost.
-func (d *Discord) serveREST(conn net.Conn) {
-	defer conn.Close()
-	in, out := bufio.NewReader(conn), bufio.NewWriter(conn)
-	var body bytes.Buffer
-	for {
-		request, err := http.ReadRequest(in)
-		if err != nil {
-			return
-		}
-		body.Reset()
-		if _, err := body.ReadFrom(request.Body); err != nil {
-			return
-		}
-		switch reply, err := d.route(request, body.Bytes()); {
-		case err != nil:
-			d.noteFault(fmt.Errorf("%s %.60s with %.200q: %w", request.Method, request.URL.Path, body.Bytes(), err))
-			fmt.Fprint(out, "HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\n\r\n")
-		case reply == "":
-			fmt.Fprint(out, "HTTP/1.1 204 No Content\r\n\r\n")
-		default:
-			fmt.Fprintf(out, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(reply), reply)
-		}
-		if out.Flush() != nil {
-			return
-		}
+func (d *Discord) serve(w http.ResponseWriter, r *http.Request) {
+	if websocket.IsWebSocketUpgrade(r) {
+		d.serveGateway(w, r)
+		return
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	if d.Remote {
+		time.Sleep(Latency)
+	}
+	switch reply, err := d.route(r, body); {
+	case err != nil:
+		d.noteFault(fmt.Errorf("%s %.60s with %.200q: %w", r.Method, r.URL.Path, body, err))
+		w.WriteHeader(http.StatusBadRequest)
+	case reply == "":
+		w.WriteHeader(http.StatusNoContent)
+	default:
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, reply)
 	}
 }
 
@@ -61,15 +49,16 @@ func (d *Discord) route(r *http.Request, body []byte) (reply string, err error) 
 	case path[0] == "webhooks" && len(path) >= 3:
 		return d.afterDefer(idInToken(path[2]), body)
 	case path[0] == "gateway":
-		return fmt.Sprintf(`{"url":%q,"shards":1,"session_start_limit":`+
-			`{"total":1000,"remaining":1000,"reset_after":86400000,"max_concurrency":1}}`, d.gatewayURL()), nil
+		d.Counts.Callers.Add(1)
+		return fmt.Sprintf(`{"url":%q,"shards":%d,"session_start_limit":`+
+			`{"total":1000,"remaining":1000,"reset_after":86400000,"max_concurrency":%[2]d}}`, d.gatewayURL(), d.Shards), nil
 	case path[len(path)-1] == "@me" && path[0] == "applications":
-		return `{"id":"` + applicationID + `","name":"bench","flags":0,"bot":` + botUser + `,"owner":` + messageAuthor + `}`, nil
+		return `{"id":"` + applicationID + `","name":"bench","flags":` + mayReadMessages + `,"bot":` + botUser + `,"owner":` + messageAuthor + `}`, nil
 	case path[len(path)-1] == "commands":
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		if r.Method == http.MethodPut {
-			d.commands = bytes.Clone(body)
+			d.commands = body
 		}
 		return string(d.commands), nil
 	}
@@ -86,7 +75,7 @@ func (d *Discord) callback(id uint64, body []byte, withResponse bool) (reply str
 		return "", err
 	}
 	return fmt.Sprintf(`{"interaction":{"id":"%[1]d","type":2,"response_message_id":"%[1]d"},"resource":{"type":%d,"message":%s}}`,
-		id, answer.Type, Shown(id, guild, answer.Data)), nil
+		id, answer.Type, d.Shown(id, guild, answer.Data)), nil
 }
 
 func (d *Discord) afterDefer(id uint64, body []byte) (reply string, err error) {
@@ -95,5 +84,5 @@ func (d *Discord) afterDefer(id uint64, body []byte) (reply string, err error) {
 		return "", err
 	}
 	guild, err := d.accept(id, answer, false)
-	return Shown(id, guild, answer.Data), err
+	return d.Shown(id, guild, answer.Data), err
 }

@@ -1,4 +1,4 @@
-// Package peer is what the Go bots that Buttonwood is compared with have in common.
+// Package peer is what the Go bots of the benchmark have in common.
 package peer
 
 import (
@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -21,6 +23,12 @@ func API() string {
 		log.Fatal("DISCORD_API_URL must name a loopback address")
 	}
 	return api.String()
+}
+
+// Has reports whether FEATURES names the feature. With "listener" a bot adds up the length of every message, and with
+// "cache" it keeps its guilds. Its /tally gives that sum, plus the number of roles and channels that it knows in the guild.
+func Has(feature string) bool {
+	return slices.Contains(strings.Split(os.Getenv("FEATURES"), ","), feature)
 }
 
 // HTTPClient keeps as many idle connections as Buttonwood's does. The default of two would redial all the time.
