@@ -56,7 +56,7 @@ func (s *State) GuildIDs(ctx context.Context) ([]snowflake.ID, error) {
 // Guild returns a guild. Its counts and JoinedAt are not filled in; see [State.MemberCount] and [State.Bot].
 func (s *State) Guild(ctx context.Context, id snowflake.ID) (discord.Guild, error) {
 	outline, err := s.mirror().Outline(ctx, id)
-	info, err := list(s, outline.Info, err, guilds.As[discord.Guild])
+	info, err := list(s, outline.Info, err, guilds.As[discord.Guild], nil)
 	if err != nil {
 		return discord.Guild{}, err
 	}
@@ -73,18 +73,28 @@ func (s *State) MemberCount(ctx context.Context, guild snowflake.ID) (int, error
 // Roles returns a guild's roles, highest first. The last is @everyone.
 func (s *State) Roles(ctx context.Context, guild snowflake.ID) ([]discord.Role, error) {
 	outline, err := s.mirror().Outline(ctx, guild)
-	roles, err := list(s, outline.Roles, err, guilds.As[discord.Role])
-	return sorted(roles, func(a, b discord.Role) int { return cmp.Or(b.Position-a.Position, cmp.Compare(a.ID, b.ID)) }), err
+	return own(s.roles(outline.Roles, err))
+}
+
+func (s *State) roles(found *guilds.List, err error) ([]discord.Role, error) {
+	return list(s, found, err, guilds.As[discord.Role], func(a, b discord.Role) int { return cmp.Or(b.Position-a.Position, cmp.Compare(a.ID, b.ID)) })
+}
+
+func indexOf(roles []discord.Role, id snowflake.ID) int {
+	for i := range roles { // a role is too large to copy for each look
+		if roles[i].ID == id {
+			return i
+		}
+	}
+	return -1
 }
 
 // Role returns one role.
 func (s *State) Role(ctx context.Context, guild, id snowflake.ID) (discord.Role, error) {
 	outline, err := s.mirror().Outline(ctx, guild)
-	roles, err := list(s, outline.Roles, err, guilds.As[discord.Role])
-	for _, role := range roles {
-		if role.ID == id {
-			return role, nil
-		}
+	roles, err := s.roles(outline.Roles, err)
+	if at := indexOf(roles, id); at >= 0 {
+		return roles[at], nil
 	}
 	return discord.Role{}, cmp.Or(err, fmt.Errorf("role %s: %w", id, ErrNotFound))
 }
@@ -92,8 +102,7 @@ func (s *State) Role(ctx context.Context, guild, id snowflake.ID) (discord.Role,
 // Emojis returns a guild's own emoji, oldest first.
 func (s *State) Emojis(ctx context.Context, guild snowflake.ID) ([]discord.Emoji, error) {
 	outline, err := s.mirror().Outline(ctx, guild)
-	emojis, err := list(s, outline.Emojis, err, guilds.As[discord.Emoji])
-	return sorted(emojis, func(a, b discord.Emoji) int { return cmp.Compare(a.ID, b.ID) }), err
+	return own(list(s, outline.Emojis, err, guilds.As[discord.Emoji], func(a, b discord.Emoji) int { return cmp.Compare(a.ID, b.ID) }))
 }
 
 // Channels returns the channels that the bot can view, by position, without threads and types that disgo does not know.
@@ -102,16 +111,15 @@ func (s *State) Emojis(ctx context.Context, guild snowflake.ID) ([]discord.Emoji
 // changes to them. Fetch it through rest.Rest for those.
 func (s *State) Channels(ctx context.Context, guild snowflake.ID) ([]discord.GuildChannel, error) {
 	found, err := s.mirror().Channels(ctx, guild)
-	channels, err := list(s, found, err, func(object guilds.Object) (discord.GuildChannel, error) {
+	return own(list(s, found, err, func(object guilds.Object) (discord.GuildChannel, error) {
 		channel, err := wire.GuildChannel(object)
 		if err != nil {
 			return nil, guilds.ErrSkip
 		}
 		return channel, nil
-	})
-	return sorted(channels, func(a, b discord.GuildChannel) int {
+	}, func(a, b discord.GuildChannel) int {
 		return cmp.Or(a.Position()-b.Position(), cmp.Compare(a.ID(), b.ID()))
-	}), err
+	}))
 }
 
 // Channel returns a guild's channel or thread, even an archived one.
@@ -126,8 +134,7 @@ func (s *State) Channel(ctx context.Context, id snowflake.ID) (discord.GuildChan
 // Threads returns the active threads and forum posts that the bot can see, oldest first.
 func (s *State) Threads(ctx context.Context, guild snowflake.ID) ([]discord.GuildThread, error) {
 	found, err := s.mirror().Threads(ctx, guild)
-	threads, err := list(s, found, err, guilds.As[discord.GuildThread])
-	return sorted(threads, func(a, b discord.GuildThread) int { return cmp.Compare(a.ID(), b.ID()) }), err
+	return list(s, found, err, guilds.As[discord.GuildThread], func(a, b discord.GuildThread) int { return cmp.Compare(a.ID(), b.ID()) })
 }
 
 // Bot returns the bot's own member.
@@ -149,10 +156,8 @@ func (s *State) Member(ctx context.Context, guild, user snowflake.ID) (discord.M
 	if known == nil {
 		return member, err
 	}
-	roles, err := list(s, known, err, guilds.As[discord.Role])
-	member.RoleIDs = slices.DeleteFunc(member.RoleIDs, func(id snowflake.ID) bool {
-		return !slices.ContainsFunc(roles, func(role discord.Role) bool { return role.ID == id })
-	})
+	roles, err := s.roles(known, err)
+	member.RoleIDs = slices.DeleteFunc(member.RoleIDs, func(id snowflake.ID) bool { return indexOf(roles, id) < 0 })
 	return member, err
 }
 
@@ -169,20 +174,15 @@ func (s *State) VoiceState(ctx context.Context, guild, user snowflake.ID) (disco
 // a plugin declares gateway.IntentGuildVoiceStates and this process is connected to the guild's shard.
 func (s *State) VoiceStates(_ context.Context, guild snowflake.ID) ([]discord.VoiceState, error) {
 	found, err := s.mirror().VoiceStates(guild)
-	states, err := list(s, found, err, guilds.As[discord.VoiceState])
-	return sorted(states, func(a, b discord.VoiceState) int { return cmp.Compare(a.UserID, b.UserID) }), err
+	return list(s, found, err, guilds.As[discord.VoiceState], func(a, b discord.VoiceState) int { return cmp.Compare(a.UserID, b.UserID) })
 }
 
-// list decodes the result of a read, unless the read failed. The result is shared.
-func list[T any](s *State, found *guilds.List, err error, decode func(guilds.Object) (T, error)) ([]T, error) {
+// list decodes the result of a read, unless the read failed. The result is shared if the list is one that the mirror keeps.
+func list[T any](s *State, found *guilds.List, err error, decode func(guilds.Object) (T, error), order func(a, b T) int) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	return guilds.Decode(s.mirror(), found, decode)
+	return guilds.Sorted(s.mirror(), found, decode, order)
 }
 
-func sorted[T any](shared []T, compare func(a, b T) int) []T {
-	own := slices.Clone(shared)
-	slices.SortFunc(own, compare)
-	return own
-}
+func own[T any](shared []T, err error) ([]T, error) { return slices.Clone(shared), err }

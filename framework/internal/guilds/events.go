@@ -129,24 +129,29 @@ func (c *change) updateEmojis() (Object, error) {
 }
 
 func (c *change) putRole() (old Object, err error) {
+	c.mirror.loosen(c.guild)
 	c.guild.Roles, old, err = c.guild.Roles.put(cmp.Or(c.RoleID, headerOf(c.Role).ID), c.Role)
 	return old, err
 }
 
 // deleteRole also drops the role's overwrites, for which Discord promises no event.
 func (c *change) deleteRole() (Object, error) {
-	channels, _, err := c.guild.Channels.objects()
-	for i, channel := range channels {
-		if f, _ := As[fields](channel); bytes.Contains(f["permission_overwrites"], []byte(c.RoleID.String())) {
-			overwrites := take[[]Object](f, "permission_overwrites")
-			f["permission_overwrites"] = arrayOf(slices.DeleteFunc(overwrites, func(o Object) bool { return headerOf(o).ID == c.RoleID })...)
-			channels[i] = f.object()
-		}
-	}
+	channels, err := c.guild.Channels.loosened()
 	if err != nil {
 		return nil, err
 	}
-	c.guild.Channels = c.guild.Channels.holding(channels)
+	role := []byte(c.RoleID.String())
+	for i, channel := range channels.loose {
+		if !bytes.Contains(channel.object, role) {
+			continue
+		}
+		if f, _ := As[fields](channel.object); bytes.Contains(f["permission_overwrites"], role) {
+			overwrites := take[[]Object](f, "permission_overwrites")
+			f["permission_overwrites"] = arrayOf(slices.DeleteFunc(overwrites, func(o Object) bool { return headerOf(o).ID == c.RoleID })...)
+			channels.loose[i].object = f.object()
+		}
+	}
+	c.guild.Channels = channels
 	return c.putRole()
 }
 
@@ -161,6 +166,7 @@ func (c *change) putChannel(object Object) (old Object, err error) {
 	if object == nil || headerOf(object).hidden() {
 		c.dropThreadsOf([]snowflake.ID{c.ID})
 	}
+	c.mirror.loosen(g)
 	g.Channels, old, err = g.Channels.put(c.ID, object)
 	return old, err
 }

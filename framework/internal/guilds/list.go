@@ -37,6 +37,14 @@ type List struct {
 	Array      []byte
 	Kept       bool
 	OfChannels bool
+	// loose stands in for Array while the list is being changed. Reordering a guild's
+	// channels sends an event for each, and compressing all of them every time would stall the shard.
+	loose []identified
+}
+
+type identified struct {
+	id     snowflake.ID
+	object Object
 }
 
 // header is what the mirror reads of an object or an event.
@@ -78,6 +86,10 @@ func keep(guild snowflake.ID, array []byte) *List {
 }
 
 func (l *List) json() ([]byte, error) {
+	if l.loose != nil {
+		objects, _, _ := l.objects()
+		return arrayOf(objects...), nil
+	}
 	if !l.Kept {
 		return l.Array, nil
 	}
@@ -85,6 +97,12 @@ func (l *List) json() ([]byte, error) {
 }
 
 func (l *List) objects() (objects []Object, size int, err error) {
+	if l.loose != nil {
+		for _, o := range l.loose {
+			objects, size = append(objects, o.object), size+len(o.object)
+		}
+		return objects, size, nil
+	}
 	array, err := l.json()
 	if err == nil && len(array) > 0 {
 		err = codec.Unmarshal(array, &objects)
@@ -92,24 +110,42 @@ func (l *List) objects() (objects []Object, size int, err error) {
 	return objects, len(array), err
 }
 
-// put returns the list with object in the place of the one with that ID, which it returns too. Nil removes it.
-func (l *List) put(id snowflake.ID, object Object) (next *List, old Object, err error) {
+// loosened returns a copy of the list that may be changed until it is shared.
+func (l *List) loosened() (*List, error) {
+	next := &List{Guild: l.Guild, Kept: true, OfChannels: l.OfChannels, loose: slices.Clone(l.loose)}
+	if l.loose != nil {
+		return next, nil
+	}
 	objects, _, err := l.objects()
-	if at := slices.IndexFunc(objects, func(o Object) bool { return headerOf(o).ID == id }); at >= 0 {
-		old = l.complete(objects[at])
-		objects = slices.Delete(objects, at, at+1)
+	next.loose = make([]identified, len(objects))
+	for i, object := range objects {
+		next.loose[i] = identified{headerOf(object).ID, object}
 	}
-	if object != nil {
-		objects = append(objects, object)
-	}
-	return l.holding(objects), old, err
+	return next, err
 }
 
-// holding returns a list like l of other objects.
-func (l *List) holding(objects []Object) *List {
-	next := keep(l.Guild, arrayOf(objects...))
+// packed returns the list in its compressed form.
+func (l *List) packed() *List {
+	if l.loose == nil {
+		return l
+	}
+	array, _ := l.json() // nothing is decoded
+	next := keep(l.Guild, array)
 	next.OfChannels = l.OfChannels
 	return next
+}
+
+// put returns the list with object in the place of the one with that ID, which it returns too. Nil removes it.
+func (l *List) put(id snowflake.ID, object Object) (next *List, old Object, err error) {
+	next, err = l.loosened()
+	if at := slices.IndexFunc(next.loose, func(o identified) bool { return o.id == id }); at >= 0 {
+		old = l.complete(next.loose[at].object)
+		next.loose = slices.Delete(next.loose, at, at+1)
+	}
+	if object != nil {
+		next.loose = append(next.loose, identified{id, bytes.Clone(object)})
+	}
+	return next, old, err
 }
 
 // complete returns the object as readers get it, or nil if they do not.
@@ -149,8 +185,9 @@ func inGuild(object Object, guild snowflake.ID) Object {
 }
 
 type decodedKey struct {
-	guild snowflake.ID
-	as    reflect.Type
+	guild  snowflake.ID
+	as     reflect.Type
+	sorted bool
 }
 
 type decodedList struct {
@@ -168,7 +205,12 @@ func newDecodedCache() *otter.Cache[decodedKey, decodedList] {
 // Decode returns the list's objects as T. Callers share the result, so they must not change it,
 // and must decode only one list of a guild as any one type.
 func Decode[T any](m *Mirror, l *List, decode func(Object) (T, error)) ([]T, error) {
-	key := decodedKey{l.Guild, reflect.TypeFor[T]()}
+	return Sorted(m, l, decode, nil)
+}
+
+// Sorted is Decode with an order, which must be the same for all who decode as T.
+func Sorted[T any](m *Mirror, l *List, decode func(Object) (T, error), order func(a, b T) int) ([]T, error) {
+	key := decodedKey{l.Guild, reflect.TypeFor[T](), order != nil}
 	if l.Kept {
 		if cached, ok := m.decoded().GetIfPresent(key); ok && cached.from == l {
 			return cached.values.([]T), nil
@@ -188,6 +230,9 @@ func Decode[T any](m *Mirror, l *List, decode func(Object) (T, error)) ([]T, err
 		} else if !errors.Is(err, ErrSkip) {
 			return nil, err
 		}
+	}
+	if order != nil {
+		slices.SortFunc(values, order)
 	}
 	if l.Kept {
 		m.decoded().Set(key, decodedList{l, values, size})

@@ -49,6 +49,8 @@ type Mirror struct {
 	messages recentMessages
 	// reserved is the sum of the guilds' own.
 	reserved int
+	// loose is the one guild whose roles and channels may not be compressed.
+	loose *guild
 }
 
 type shard struct {
@@ -57,7 +59,7 @@ type shard struct {
 	listed bool
 }
 
-// guild is changed only by its shard's read loop, under the mirror's lock. Its exported fields are what Save stores.
+// guild is changed only under the mirror's lock. Its exported fields are what Save stores.
 type guild struct {
 	shard   *shard
 	arrival uint64
@@ -199,6 +201,14 @@ func (m *Mirror) forget(id snowflake.ID) {
 		delete(m.guilds, id)
 		m.reserved -= g.reserved
 	}
+}
+
+// loosen compresses the lists of the guild that was changed last, unless that is g.
+func (m *Mirror) loosen(g *guild) {
+	if last := m.loose; last != nil && last != g {
+		last.Roles, last.Channels = last.Roles.packed(), last.Channels.packed()
+	}
+	m.loose = g
 }
 
 func (g *guild) eachChannel(do func(snowflake.ID)) {

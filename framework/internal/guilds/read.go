@@ -1,6 +1,7 @@
 package guilds
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -116,10 +117,7 @@ func (m *Mirror) Channels(ctx context.Context, id snowflake.ID) (list *List, err
 	return &List{Guild: id, Array: array, OfChannels: true}, err
 }
 
-type identified struct {
-	id     snowflake.ID
-	object Object
-}
+func byID(a, b identified) int { return cmp.Compare(a.id, b.id) }
 
 // Channel returns any channel or thread. One that memory lacks may be archived, a DM, or just made, so REST is asked.
 func (m *Mirror) Channel(ctx context.Context, id snowflake.ID) (object Object, err error) {
@@ -135,8 +133,8 @@ func (m *Mirror) Channel(ctx context.Context, id snowflake.ID) (object Object, e
 		}
 	})
 	if list != nil {
-		channels, _ := Decode(m, list, func(o Object) (identified, error) { return identified{headerOf(o).ID, o}, nil })
-		if at := slices.IndexFunc(channels, func(c identified) bool { return c.id == id }); at >= 0 {
+		channels, _ := Sorted(m, list, func(o Object) (identified, error) { return identified{headerOf(o).ID, o}, nil }, byID)
+		if at, found := slices.BinarySearchFunc(channels, identified{id: id}, byID); found {
 			return channels[at].object, nil
 		}
 	}

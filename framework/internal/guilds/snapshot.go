@@ -45,6 +45,11 @@ func (m *Mirror) Save(id shards.ID) ([]byte, error) {
 	for guildID, g := range m.guilds {
 		if g.shard == m.shards[id] {
 			s.Guilds[guildID], arrivals[g.arrival] = g, guildID
+			if g == m.loose {
+				packed := *g
+				packed.Roles, packed.Channels = g.Roles.packed(), g.Channels.packed()
+				s.Guilds[guildID] = &packed
+			}
 		}
 	}
 	if m.members != nil {
