@@ -68,6 +68,23 @@ func TestAListenerThatHangsDoesNotHoldUpTheNextEvent(t *testing.T) {
 	equal(t, "the next event was heard", heard.Load(), true)
 }
 
+func TestAListenersContextEndsWithItsTimeOrItsReturn(t *testing.T) {
+	t.Parallel()
+	var unread context.Context
+	p := pluginOf(
+		framework.On(func(ctx context.Context, _ gateway.EventMessageReactionAdd) error { unread = ctx; return nil }),
+		framework.On(func(ctx context.Context, _ gateway.EventMessageReactionRemove) error { <-ctx.Done(); return ctx.Err() }).Timeout(time.Millisecond),
+	)
+	p.Intents = gateway.IntentGuildMessageReactions
+	b := bottest.New(t, p)
+	ann := b.User("ann")
+	post := ann.Post("hello")
+	ann.React(post, "👍")
+	ann.Unreact(post, "👍")
+	b.WantError("deadline exceeded")
+	equal(t, "the context of a listener that has returned", unread.Err(), context.Canceled)
+}
+
 func TestAnEventThatDisgoCannotDecodeCostsNoOther(t *testing.T) {
 	t.Parallel()
 	var heard atomic.Int32

@@ -15,7 +15,6 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
-	"github.com/buttonwood-go/buttonwood/internal/cluster"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -139,10 +138,8 @@ func (l *listeners) run(listener *route, guild snowflake.ID, n notice, seat work
 		l.activity.End()
 		return
 	}
-	ctx, revoke := cluster.Cancellable(l.handling)
-	defer revoke(nil)
-	ctx, cancel := context.WithTimeout(ctx, listener.timeout)
-	defer cancel()
+	ctx := lazily(l.handling, listener.timeout)
+	defer ctx.end()
 	watchdog := watch(listener.timeout, &listener.stuck, func() {}, func() {
 		l.report.abandoned(listener.name)
 		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.TimedOut, Err: errTimedOut})

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"github.com/disgoorg/disgo/discord"
@@ -29,7 +30,12 @@ func DecodeEvent(data []byte, into any) (err error) {
 		*channel, err = GuildChannel(data)
 		return err
 	}
-	if err := codec.Unmarshal(data, into); err != nil {
+	if own, ok := into.(json.Unmarshaler); ok {
+		err = own.UnmarshalJSON(data) // the codec would first scan and copy all of it
+	} else {
+		err = codec.Unmarshal(data, into)
+	}
+	if err != nil {
 		return err
 	}
 	switch e := into.(type) {
