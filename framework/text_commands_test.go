@@ -334,3 +334,12 @@ func TestWhatCannotWorkInChatIsRefusedAtStart(t *testing.T) {
 		t.Errorf("a prefix without commands: %v", err)
 	}
 }
+
+func TestThePrefixIsAServerSetting(t *testing.T) {
+	t.Parallel()
+	var system *framework.CommandSystem
+	bottest.Config{Options: fx.Populate(&system)}.New(t, framework.TextPrefix(`"`), pluginOf(saying("ping", "Pong").Text()))
+	shown, err := system.Settings(t.Context(), discord.LocaleEnglishUS, 1, "prefix")
+	must(t, err)
+	equal(t, "the setting", shown[0].Label+": "+shown[0].Description+": "+shown[0].Values[0], `Prefix: What a typed command begins with: "`)
+}
