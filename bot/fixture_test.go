@@ -18,7 +18,10 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/dbtest"
 )
 
-const patience = time.Minute
+const (
+	patience = time.Minute
+	spoilt   = "It's the \"butler\": 執事 👀"
+)
 
 func TestMain(m *testing.M) { botproc.Main(m) }
 
@@ -65,7 +68,7 @@ func newScene(t *testing.T) *scene {
 	must(t, err)
 	user := d.AddUser(emulator.User{Username: "member"})
 	must(t, d.AddMember(guild.ID, user.ID))
-	s := &scene{t, d, map[string]emulator.ID{"guild": guild.ID, "general": guild.Channels[0].ID, "log": log.ID}, d.As(user.ID, guild.Channels[0].ID)}
+	s := &scene{t, d, map[string]emulator.ID{"application": d.Bot().ID, "guild": guild.ID, "general": guild.Channels[0].ID, "log": log.ID}, d.As(user.ID, guild.Channels[0].ID)}
 	for _, name := range []string{"Red", "Green", "Blue"} {
 		role, err := d.AddRole(guild.ID, emulator.Role{Name: name})
 		must(t, err)
@@ -108,7 +111,7 @@ func (s *scene) run(url string) {
 }
 
 func (s *scene) useWhatWasShown() {
-	if answer := s.answer(s.member.Click(s.ids["spoiler"], s.customID("spoiler"))); answer != "It's the \"butler\": 執事 👀" {
+	if answer := s.answer(s.member.Click(s.ids["spoiler"], s.customID("spoiler"))); answer != spoilt {
 		s.Errorf("the spoiler says %q", answer)
 	}
 	if answer := s.answer(s.member.Slash("ping", nil)); !strings.Contains(answer, "switched off") {

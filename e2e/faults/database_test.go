@@ -158,7 +158,7 @@ func TestOnlyAnOutageMeansTryAgain(t *testing.T) {
 	w := newWorld(t, probeBot, dbtest.SQLite(t))
 	w.overHTTP()
 	// These end in io.EOF and io.ErrUnexpectedEOF, as a lost connection does too.
-	for _, text := range []string{" ", "[1"} {
+	for _, text := range []string{"...", "[1"} {
 		w.ann.run("decode", text).wantRefusal(ourFault)
 	}
 }

@@ -109,7 +109,7 @@ func (p *probe) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 			return "posted", err
 		}).Timeout(10 * time.Minute),
 		command("decode", func(_ context.Context, _ *framework.SlashEvent, o text) (string, error) {
-			return "decoded", json.NewDecoder(strings.NewReader(o.Text)).Decode(new(any))
+			return "decoded", json.NewDecoder(strings.NewReader(strings.Trim(o.Text, "."))).Decode(new(any))
 		}),
 		framework.On(func(_ context.Context, e gateway.EventMessageCreate) error {
 			if !e.Author.Bot {
