@@ -46,7 +46,7 @@ fill(byId("toolbar"),
   acting,
   h("div.controls", null,
     restart,
-    h("div.skip", { role: "group", "aria-label": "Skip ahead" }, h("span", null, icon("skip"), "Skip ahead"), skip("1 hour", 1), skip("21 days", 21 * 24))),
+    h("div.skip", { role: "group", "aria-label": "Skip ahead" }, h("span", { title: "Skip ahead" }, icon("skip"), h("span", null, "Skip ahead")), skip("1 hour", 1), skip("21 days", 21 * 24))),
   drawer("open-inspector", "Inspector", "panel", "data-inspector"));
 
 const wide = matchMedia("(width >= 1100px)");
