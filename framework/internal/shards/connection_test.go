@@ -64,6 +64,7 @@ func TestReconnecting(t *testing.T) {
 		"resumable session": {sending(`{"op":9,"d":true}`), gateway.OpcodeResume},
 		"no heartbeat ACK":  {func(k *socket) { k.closedWith() }, gateway.OpcodeResume},
 		"invalid session":   {sending(`{"op":9,"d":false}`), gateway.OpcodeIdentify},
+		"invalidated":       {closing(4003), gateway.OpcodeIdentify},
 		"bad sequence":      {closing(4007), gateway.OpcodeIdentify},
 		"session timed out": {closing(4009), gateway.OpcodeIdentify},
 	} {

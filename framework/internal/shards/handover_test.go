@@ -45,6 +45,20 @@ func TestAStandbyResumesFromTheLastEventDelivered(t *testing.T) {
 	})
 }
 
+func TestARefusedResumeDoesNotStopTheBot(t *testing.T) {
+	play(t, func(s *stage) {
+		s.sessions = &shelf{}
+		last := s.run(0)
+		s.start()
+		last.stop()
+		b := s.run(0)
+		s.accept(gateway.OpcodeResume).close(4004)
+		if s.start(); !b.Ready() {
+			s.Error("not ready")
+		}
+	})
+}
+
 func TestALostShardLeavesNoSession(t *testing.T) {
 	play(t, func(s *stage) {
 		s.sessions = &shelf{}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/disgoorg/disgo/gateway"
@@ -19,6 +20,11 @@ const (
 	// steadyAfter is how long a connection must last for the next to be made promptly.
 	steadyAfter = time.Second
 )
+
+// sessionEnders are the close codes after which Discord wants a new session.
+var sessionEnders = []int{
+	gateway.CloseEventCodeNotAuthenticated.Code, gateway.CloseEventCodeInvalidSeq.Code, gateway.CloseEventCodeSessionTimed.Code,
+}
 
 // A shard is one of the bot's shards, for as long as this process holds it.
 type shard struct {
@@ -90,10 +96,12 @@ func (s *shard) review(c *connection, end error) error {
 		return end
 	}
 	if closed, ok := errors.AsType[*websocket.CloseError](end); ok {
-		if fatal := fatalClose(closed.Code); fatal != nil {
+		// A refusal to resume may be about the session alone, such as one that began under an earlier token.
+		fatal := fatalClose(closed.Code)
+		if fatal != nil && (c.ticket != nil || c.accepted) {
 			return fatal
 		}
-		if closed.Code == gateway.CloseEventCodeInvalidSeq.Code || closed.Code == gateway.CloseEventCodeSessionTimed.Code {
+		if fatal != nil || slices.Contains(sessionEnders, closed.Code) {
 			s.session = Session{}
 		}
 	}
