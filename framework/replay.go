@@ -19,6 +19,8 @@ const (
 	leastTime = 200 * time.Millisecond
 	// keepReading is how long the best reading of Discord's clock is preferred to newer ones.
 	keepReading = time.Minute
+	// trustReading is how long a reading is of use. A clock that nothing corrects drifts by seconds a day.
+	trustReading = time.Hour
 )
 
 // discordClock tells Discord's time from the IDs of interactions that arrive as they are made. This machine's may be far off.
@@ -38,11 +40,11 @@ func (c *discordClock) observe(reached time.Time) {
 	}
 }
 
-// now is the zero time if there has been no reading.
+// now is the zero time if there has been no reading of late.
 func (c *discordClock) now() time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.read.IsZero() {
+	if c.read.IsZero() || time.Since(c.readAt) > trustReading {
 		return time.Time{}
 	}
 	return c.read.Add(time.Since(c.readAt))
