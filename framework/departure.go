@@ -181,13 +181,14 @@ func (s *CommandSystem) turnAwayParked() {
 	}
 }
 
-// parkBacklogs is for when time is up, and events still wait behind a listener that has not returned.
+// parkBacklogs leaves to the next process the events behind a listener that has not returned, and word of those that were dropped.
 func (l *listeners) parkBacklogs() {
 	for _, b := range l.backlogs {
 		b.door.shut.Store(true)
 		for _, run := range b.queue.Withdraw() {
 			run(workers.Seat{}) // it gets no further than the door
 		}
+		b.flush()
 	}
 }
 

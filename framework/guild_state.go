@@ -31,10 +31,18 @@ func (a *assembly) followState(builder *tableBuilder) {
 	if state.KeepsMembers() {
 		// One guild at a time leaves room under the gateway's limit for what plugins send.
 		requests := NewWorker(a.background, Work[snowflake.ID]{Name: "guild members", Run: a.requestMembers, AtOnce: 1})
+		a.listeners.memberRequests = requests
 		builder.add(corePlugin, OnMissedEvents(func(_ context.Context, guild snowflake.ID) error {
 			requests.Wake(guild)
 			return nil
 		}))
+	}
+}
+
+// askForMembers carries on after the last process, which may have kept no members or not have come to these guilds.
+func (l *listeners) askForMembers(guilds []snowflake.ID) {
+	if l.memberRequests != nil && len(guilds) > 0 {
+		l.memberRequests.Wake(guilds...)
 	}
 }
 
@@ -43,7 +51,10 @@ func (a *assembly) requestMembers(ctx context.Context, guild snowflake.ID) error
 	if !a.listeners.state.ReserveMembers(guild) {
 		return nil
 	}
-	if _, err := (&Gateway{&a.speaker}).Members(ctx, guild); !errors.Is(err, ErrNoGateway) {
+	switch _, err := (&Gateway{&a.speaker}).Members(ctx, guild); {
+	case err == nil:
+		a.listeners.state.GotMembers(guild)
+	case !errors.Is(err, ErrNoGateway):
 		return err
 	}
 	return nil

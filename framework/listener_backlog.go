@@ -63,5 +63,6 @@ func (b *backlog) flush() {
 
 func (b *backlog) close(ctx context.Context) error {
 	b.flush()
+	defer b.door.shut.Store(true) // or a late summary would be dropped too, and summarised for ever
 	return b.queue.Close(ctx)
 }

@@ -33,6 +33,8 @@ type listeners struct {
 	// These are set once, before the bot starts.
 	routes   map[gateway.EventType][]*route
 	backlogs map[*Plugin]*backlog
+	// memberRequests is nil unless the state keeps members.
+	memberRequests *Worker[snowflake.ID]
 }
 
 // declare takes the bot's listeners.
@@ -108,10 +110,14 @@ func (l *listeners) queue(listener *route, about subject, n notice) {
 	l.activity.Begin()
 	lane, backlog := about.lane(listener.order, l.serial.Add(1)), l.backlogs[plugin]
 	if !backlog.queue.Submit(maphash.Comparable(orderSeed, lane), func(seat workers.Seat) { l.run(listener, about.guild, n, seat) }) {
-		backlog.drop(about.guild)
-		l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Shed})
-		l.activity.End()
+		l.drop(listener, about.guild)
 	}
+}
+
+func (l *listeners) drop(listener *route, guild snowflake.ID) {
+	l.backlogs[listener.plugin].drop(guild)
+	l.report.trace(wiring.Trace{Route: listener.name, Outcome: wiring.Shed})
+	l.activity.End()
 }
 
 // noteDrops tells the log, and the plugin if it would catch up.
@@ -119,7 +125,11 @@ func (l *listeners) noteDrops(plugin *Plugin, dropped int, guilds []snowflake.ID
 	l.report.log.Warn("dropped events, because a plugin's listeners are too far behind", "plugin", plugin.Name, "events", dropped)
 	for _, listener := range l.routes[shards.EventsMissed] {
 		for _, guild := range guilds {
-			if listener.plugin == plugin {
+			switch {
+			case listener.plugin != plugin:
+			case l.backlogs[plugin].door.shut.Load():
+				l.park(listener, guild, missedIn(guild))
+			default:
 				l.queue(listener, subject{guild: guild}, missedIn(guild))
 			}
 		}
@@ -127,15 +137,15 @@ func (l *listeners) noteDrops(plugin *Plugin, dropped int, guilds []snowflake.ID
 }
 
 func (l *listeners) run(listener *route, guild snowflake.ID, n notice, seat workers.Seat) {
-	if listener.stuck.tooMany() {
-		l.report.unattended(listener.name, errStuck)
-		l.activity.End()
-		return
-	}
 	door := &l.backlogs[listener.plugin].door
 	if !door.enter() {
 		l.park(listener, guild, n)
 		l.activity.End()
+		return
+	}
+	if listener.stuck.tooMany() {
+		door.leave()
+		l.drop(listener, guild)
 		return
 	}
 	ctx := lazily(l.handling, listener.timeout)

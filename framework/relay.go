@@ -90,6 +90,7 @@ func (r *relay) shardChanged(shard shards.ID, status shards.Status) {
 	case shards.Resuming, shards.NewSession:
 		if leg.inherited && status == shards.Resuming {
 			r.greetAgain(shard, leg.greeting)
+			r.listeners.askForMembers(r.listeners.state.GuildsOf(shard))
 		}
 		for _, event := range leg.unheard {
 			r.listeners.takeOn(event)

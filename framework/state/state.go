@@ -147,6 +147,7 @@ func (s *State) Bot(ctx context.Context, guild snowflake.ID) (discord.Member, er
 }
 
 // Member returns a member. One who is not kept is fetched; see [State.KeepMembers].
+// Mute and Deaf of one who is kept change only with gateway.IntentGuildVoiceStates.
 func (s *State) Member(ctx context.Context, guild, user snowflake.ID) (discord.Member, error) {
 	object, known, err := s.mirror().Member(ctx, guild, user)
 	if err != nil {

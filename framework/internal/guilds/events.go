@@ -38,11 +38,11 @@ var appliers = map[gateway.EventType]func(*change) (old Object, err error){
 	gateway.EventTypeGuildUpdate:       (*change).updateGuild,
 	gateway.EventTypeGuildEmojisUpdate: (*change).updateEmojis,
 	gateway.EventTypeGuildRoleCreate:   (*change).putRole,
-	gateway.EventTypeGuildRoleUpdate:   (*change).putRole,
+	gateway.EventTypeGuildRoleUpdate:   (*change).updateRole,
 	gateway.EventTypeGuildRoleDelete:   (*change).deleteRole,
 
 	gateway.EventTypeChannelCreate: func(c *change) (Object, error) { return c.putChannel(c.data) },
-	gateway.EventTypeChannelUpdate: func(c *change) (Object, error) { return c.putChannel(c.data) },
+	gateway.EventTypeChannelUpdate: (*change).updateChannel,
 	gateway.EventTypeChannelDelete: func(c *change) (Object, error) { return c.putChannel(nil) },
 
 	gateway.EventTypeThreadCreate:        (*change).updateThread,
@@ -53,11 +53,9 @@ var appliers = map[gateway.EventType]func(*change) (old Object, err error){
 
 	gateway.EventTypeGuildMemberAdd:    func(c *change) (Object, error) { return c.count(+1, bytes.Clone(c.data)) },
 	gateway.EventTypeGuildMemberRemove: func(c *change) (Object, error) { return c.count(-1, nil) },
-	gateway.EventTypeGuildMemberUpdate: func(c *change) (Object, error) { return c.putMember(bytes.Clone(c.data)), nil },
+	gateway.EventTypeGuildMemberUpdate: (*change).updateMember,
 	gateway.EventTypeGuildMembersChunk: (*change).addMembers,
-	gateway.EventTypeVoiceStateUpdate: func(c *change) (Object, error) {
-		return inGuild(c.guild.putVoice(bytes.Clone(c.data)), c.GuildID), nil
-	},
+	gateway.EventTypeVoiceStateUpdate:  (*change).updateVoice,
 
 	gateway.EventTypeMessageCreate:     (*change).putMessage,
 	gateway.EventTypeMessageUpdate:     (*change).putMessage,
@@ -152,7 +150,7 @@ func (c *change) deleteRole() (Object, error) {
 		}
 	}
 	c.guild.Channels = channels
-	return c.putRole()
+	return c.updateRole()
 }
 
 // putChannel also drops the threads of a channel that is gone or hidden, which get no event of their own.
@@ -228,7 +226,7 @@ func (c *change) syncThreads() (Object, error) {
 }
 
 func (c *change) leaveThread() (Object, error) {
-	if c.guild.Threads[c.ID].Private && slices.Contains(c.Removed, snowflake.ID(c.mirror.self.Load())) {
+	if c.guild.Threads[c.ID].Private && slices.ContainsFunc(c.Removed, c.mirror.isSelf) {
 		c.guild.ThreadsUnsure = true
 	}
 	return nil, nil
@@ -266,7 +264,7 @@ func userOf(member Object) snowflake.ID {
 func (m *Mirror) putMember(g *guild, user snowflake.ID, member Object) (old Object) {
 	key := memberKey{g.arrival, user}
 	switch {
-	case uint64(user) == m.self.Load():
+	case m.isSelf(user):
 		old, g.Self = g.Self, member
 	case m.members == nil:
 	case member == nil:

@@ -75,6 +75,8 @@ type guild struct {
 	ThreadsUnsure bool
 	Voice         map[snowflake.ID]Object
 	Self          Object
+	// HasMembers says that Discord has sent them all.
+	HasMembers bool
 }
 
 // Outline is what one request for a guild gives.
@@ -153,7 +155,16 @@ func (m *Mirror) ReserveMembers(id snowflake.ID) bool {
 		g.reserved = g.MemberCount
 		m.reserved += g.reserved
 	}
-	return g.available() && g.reserved > 0
+	return g.available() && g.reserved > 0 && !g.HasMembers
+}
+
+// GotMembers notes that the members that were reserved have come, unless the guild has arrived anew since.
+func (m *Mirror) GotMembers(id snowflake.ID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if g := m.guilds[id]; g != nil && g.reserved > 0 {
+		g.HasMembers = true
+	}
 }
 
 // ShardChanged takes a turn in a shard's life.

@@ -181,13 +181,7 @@ func (m *Mirror) Joined(ctx context.Context, thread snowflake.ID, users []snowfl
 
 // Member returns a member, and with one from memory the guild's roles: no event takes a deleted role from its members.
 func (m *Mirror) Member(ctx context.Context, id, user snowflake.ID) (member Object, roles *List, err error) {
-	m.recall(ctx, id, func(g *guild) {
-		if roles = g.Roles; uint64(user) == m.self.Load() {
-			member = g.Self
-		} else if m.members != nil {
-			member, _ = m.members.GetIfPresent(memberKey{g.arrival, user})
-		}
-	})
+	m.recall(ctx, id, func(g *guild) { member, roles = m.member(g, user), g.Roles })
 	if member == nil {
 		roles = nil
 		member, err = m.fetch(ctx, rest.GetMember.Compile(nil, id, user))

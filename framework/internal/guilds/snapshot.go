@@ -92,6 +92,10 @@ func (m *Mirror) Restore(id shards.ID, saved []byte) error {
 	m.shard(id).listed = true
 	for guildID, g := range s.Guilds {
 		m.place(id, guildID, g)
+		if g.HasMembers = g.HasMembers && m.wantsMembers; g.HasMembers {
+			g.reserved = g.MemberCount
+			m.reserved += g.reserved
+		}
 	}
 	for _, member := range s.Members {
 		m.putMember(s.Guilds[member.Guild], member.ID, member.Object)
@@ -129,7 +133,7 @@ func (m *Mirror) GuildCreate(id snowflake.ID) ([]byte, error) {
 	roles, rolesErr := g.Roles.json()
 	emojis, emojisErr := g.Emojis.json()
 	channels, channelsErr := g.Channels.json()
-	return with(info, fmt.Sprintf(`"member_count":%d,"roles":%s,"emojis":%s,"channels":%s,"threads":%s,"voice_states":%s,"members":[%s]`,
+	return with(info, fmt.Sprintf(`"unavailable":false,"member_count":%d,"roles":%s,"emojis":%s,"channels":%s,"threads":%s,"voice_states":%s,"members":[%s]`,
 		g.MemberCount, roles, emojis, channels, arrayOf(g.threadObjects()...), arrayOf(slices.Collect(maps.Values(g.Voice))...), g.Self,
 	)), errors.Join(infoErr, rolesErr, emojisErr, channelsErr)
 }
