@@ -22,7 +22,7 @@ type Count struct {
 }
 
 // skipped tables describe the database that they are in, or the processes running on it.
-var skipped = []string{migrations.HistoryTable, "cluster_leaders", "river_migration", "river_leader", "river_notification"}
+var skipped = []string{migrations.HistoryTable, "cluster_leaders", "gateway_sessions", "river_migration", "river_leader", "river_notification"}
 
 // Copy copies one snapshot of from, which it does not change, into to, in one transaction. After a failure the target
 // has its tables and no rows, and Copy can be run again.
