@@ -45,6 +45,9 @@ func TestTwentyDeploysLoseNothingAndDoubleNothing(t *testing.T) {
 			traffic.handedOver(old, p)
 		}
 		traffic.finish()
+		if len(traffic.lapses) == 20 {
+			t.Error("no deploy was quick enough to be held to the promise")
+		}
 		w.ann.run("roles").want(w.roleNames())
 		for _, request := range w.discord.Requests() {
 			if request.Method == "GET" && strings.Contains(request.Path, "/guilds/") {
