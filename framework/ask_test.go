@@ -78,6 +78,45 @@ func TestAQuestionTimesOutOnce(t *testing.T) {
 	})
 }
 
+func TestWhatFollowsAPrivateQuestionStaysPrivate(t *testing.T) {
+	t.Parallel()
+	judge := func(ctx context.Context, e *framework.Event, n note, m discord.Message) error {
+		switch m.Content {
+		case "again":
+			return e.Ask(ctx, "Once more?", n, time.Minute)
+		case "refuse":
+			return framework.Refuse("Not " + n.Text)
+		}
+		must(t, e.Say(ctx, "Draft"))
+		return e.EditReply(ctx, discord.MessageUpdate{Content: new("It is " + n.Text)})
+	}
+	flagged := command("flagged", func(ctx context.Context, e slash) error {
+		must(t, e.Reply(ctx, discord.MessageCreate{Content: "Well?", Flags: discord.MessageFlagEphemeral}))
+		return e.Ask(ctx, "", note{"flagged"}, time.Hour)
+	})
+	b := bottest.New(t, pluginOf(askingFor("secret").Ephemeral(), flagged, framework.Answer(judge), framework.OnTimeout(sayLate)))
+	ann := b.User("ann")
+	for typed, want := range map[string]string{"tell": "It is secret", "refuse": "Not secret", "again": "Once more?"} {
+		question := ann.Slash("secret")
+		ann.Post(typed).WantNoAnswer()
+		question.WantText(want).WantPrivate()
+	}
+	question := ann.Slash("secret")
+	again := ann.Post("again")
+	b.Skip(2 * time.Minute)
+	question.WantContains("Late for secret").WantPrivate()
+	again.WantNoAnswer()
+
+	ann.Slash("flagged")
+	b.Skip(30 * time.Minute) // the token is gone
+	ann.Post("tell").WantNoAnswer()
+	b.LastMessage(ann.InDM().Client().ChannelID).WantText("It is flagged")
+
+	b.Restart(pluginOf(askingFor("secret").Ephemeral(), framework.Answer(judge).Public()))
+	ann.Slash("secret")
+	ann.Post("tell").Answer().WantText("It is secret")
+}
+
 func TestAnAnswerIsInTheLanguageOfItsQuestion(t *testing.T) {
 	t.Parallel()
 	b := bottest.Config{Files: fstest.MapFS{"locales/de.toml": {Data: []byte("[framework]\ndone = \"Erledigt.\"")}}}.New(t,

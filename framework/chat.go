@@ -156,10 +156,10 @@ func (c *chat) situate(ctx context.Context, in *wire.Interaction) (*ranks.Guild,
 	return guild, err
 }
 
-// answerInChat has the last word in the channel, where nothing is private. An answer needs no sign that it was taken.
+// answerInChat has the last word where the replies go. An answer needs no sign that it was taken.
 func (x *exchange) answerInChat(ctx context.Context, message string) error {
 	if message == "" && x.route.kind == answerRoute {
 		return nil
 	}
-	return x.state.Reply(ctx, discord.MessageCreate{Content: cmp.Or(message, x.T("framework.done"))})
+	return x.Say(ctx, cmp.Or(message, x.T("framework.done")))
 }

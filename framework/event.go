@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/reply"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 )
 
@@ -19,8 +21,11 @@ import (
 type Event struct {
 	Interaction
 	state *reply.State
+	// For the answer to a private question, asked is the interaction that put it, and whisper replies by its token.
+	asked   *wire.Interaction
+	whisper *reply.State
 
-	followsPrivate bool                      // it came from a private message, or from a private route's modal
+	followsPrivate bool                      // it came from a private message or question, or from a private route's modal
 	ticked         atomic.Bool               // its menu has yet to be reset
 	chargedAt      atomic.Pointer[time.Time] // while it has a use of the cooldowns to give back
 }
@@ -31,6 +36,8 @@ const privateModals = "framework:private"
 
 // private reports whether all replies are private.
 func (e *Event) private() bool { return e.route.ephemeral || e.followsPrivate && !e.route.public }
+
+func (e *Event) replies() *reply.State { return cmp.Or(e.whisper, e.state) }
 
 // resetMenu clears the user's ticks, if the route asks for that and no update has done it.
 func (e *Event) resetMenu(ctx context.Context) {
@@ -56,7 +63,7 @@ func (e *Event) Reply(ctx context.Context, message discord.MessageCreate) error 
 			return e.state.GiveUpOn(err, message)
 		}
 	}
-	err := e.state.GiveUpOn(e.state.Reply(ctx, message), message)
+	err := e.state.GiveUpOn(e.replies().Reply(ctx, message), message)
 	if e.InChat() && dmsClosed(err) {
 		return e.refuse("text.dms_closed")
 	}
@@ -70,14 +77,16 @@ func (e *Event) Say(ctx context.Context, text string) error {
 
 // EditReply changes the most recent reply.
 func (e *Event) EditReply(ctx context.Context, update discord.MessageUpdate) error {
-	return e.state.GiveUpOn(e.state.Edit(ctx, update), update)
+	return e.state.GiveUpOn(e.replies().Edit(ctx, update), update)
 }
 
 // DeleteReply removes the most recent reply.
-func (e *Event) DeleteReply(ctx context.Context) error { return e.state.Delete(ctx) }
+func (e *Event) DeleteReply(ctx context.Context) error { return e.replies().Delete(ctx) }
 
 // FetchReply returns the most recent reply as Discord holds it, with its ID.
-func (e *Event) FetchReply(ctx context.Context) (discord.Message, error) { return e.state.Fetch(ctx) }
+func (e *Event) FetchReply(ctx context.Context) (discord.Message, error) {
+	return e.replies().Fetch(ctx)
+}
 
 // Defer acknowledges the interaction now. A slow handler is deferred without it.
 func (e *Event) Defer(ctx context.Context) error {

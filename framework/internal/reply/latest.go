@@ -19,6 +19,13 @@ func (s *State) latest(ctx context.Context) (*sent, error) {
 	return s.last, nil
 }
 
+// LatestIsPrivate reports whether there is a reply, and the most recent is private.
+func (s *State) LatestIsPrivate() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.last != nil && s.last.private
+}
+
 // Edit changes the most recent reply.
 func (s *State) Edit(ctx context.Context, update discord.MessageUpdate) error {
 	if s.mute() {
