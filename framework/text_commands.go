@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
@@ -107,14 +108,16 @@ func (t *table) textCommand(guild snowflake.ID, content string, bot snowflake.ID
 	content = words.Trim(content)
 	var prefix string
 	mark, mentioned, text := words.Mention(content)
-	if mark != words.User || mentioned != bot {
-		if t.prefix != nil {
-			prefix = t.prefix(guild)
-		}
-		if prefix == "" || len(content) < len(prefix) || !strings.EqualFold(content[:len(prefix)], prefix) {
-			return nil
-		}
-		text = content[len(prefix):]
+	if t.prefix != nil {
+		prefix = t.prefix(guild)
+	}
+	if mark == words.User && mentioned == bot {
+		text, _ = cutPrefix(words.Trim(strings.TrimLeft(words.Trim(text), ",:/")), prefix) // as in "@Bot, !ping"
+		prefix = ""
+	} else if rest, prefixed := cutPrefix(content, prefix); prefixed {
+		text = rest
+	} else {
+		return nil
 	}
 	for name := ""; name == "" || t.openings[name]; {
 		var word string
@@ -127,6 +130,19 @@ func (t *table) textCommand(guild snowflake.ID, content string, bot snowflake.ID
 		}
 	}
 	return found
+}
+
+// cutPrefix takes the prefix as any keyboard writes it: in another case, at full width, or with curly quotes.
+func cutPrefix(text, prefix string) (rest string, found bool) {
+	rest = text
+	for _, wanted := range prefix {
+		typed, size := utf8.DecodeRuneInString(rest)
+		if typed != wanted && plain.Fold(string(typed)) != plain.Fold(string(wanted)) {
+			return text, false
+		}
+		rest = rest[size:]
+	}
+	return rest, prefix != ""
 }
 
 // phrased lets a guild's own command hide a global one of its name, even if it takes no text.

@@ -34,7 +34,10 @@ func TestATextCommandAnswersAMentionAndTheServersPrefix(t *testing.T) {
 		b := config.New(t, framework.TextPrefix("b!"), pluginOf(saying("ping", "Pong").Text("p"), saying("slashed", "No")))
 		ann := b.User("ann")
 		nicked := strings.Replace(b.Mention(), "@", "@!", 1)
-		for _, text := range []string{"b!ping", "B!PING", "b! p", b.Mention() + " ping", b.Mention() + "ping", "\ufeff" + nicked + "\u00a0p\r\n"} {
+		for _, text := range []string{
+			"b!ping", "B!PING", "b! p", "ｂ！ping", b.Mention() + " ping", b.Mention() + "ping", "\ufeff" + nicked + "\u00a0p\r\n",
+			b.Mention() + " , ping", b.Mention() + " /ping", b.Mention() + ": b!ping",
+		} {
 			post := ann.Post(text)
 			equal(t, "the reply to "+text, post.Answer().WantText("Pong").WantNotified().Now().ReplyTo, post.ID())
 		}
