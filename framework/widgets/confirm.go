@@ -18,6 +18,7 @@ const defaultDeadline = 2 * time.Minute
 type Confirm[P framework.Payload] struct {
 	ids    framework.ComponentIdGenerator
 	routed bool
+	timed  bool
 }
 
 // Question is what a [Confirm] shows.
@@ -60,6 +61,17 @@ func (c *Confirm[P]) Route(ids framework.ComponentIdGenerator, confirmed func(co
 	})
 }
 
+// OnTimeout is [framework.OnTimeout] for a dialog that nobody answered. It goes in Setup beside Route.
+func (c *Confirm[P]) OnTimeout(late func(context.Context, *framework.TimeoutEvent, P) error) framework.Route {
+	if indirect[P]() {
+		return refused[P]()
+	}
+	c.timed = true
+	return framework.OnTimeout(func(ctx context.Context, e *framework.TimeoutEvent, a answer[P]) error {
+		return late(ctx, e, a.Subject)
+	})
+}
+
 // Ask replies to e with the dialog, which is private if e's replies are.
 func (c *Confirm[P]) Ask(ctx context.Context, e *framework.Event, q Question, subject P) error {
 	if !c.routed {
@@ -85,7 +97,11 @@ func (c *Confirm[P]) buttons(e *framework.Event, q Question, subject P) discord.
 	if q.Danger {
 		yes.Style = discord.ButtonStyleDanger
 	}
-	return discord.NewActionRow(yes, discord.NewSecondaryButton(e.T("framework.widgets.cancel"), ids.Generate(answer[P]{})))
+	var no answer[P]
+	if c.timed { // the timeout gets the payload of either button
+		no.Subject = subject
+	}
+	return discord.NewActionRow(yes, discord.NewSecondaryButton(e.T("framework.widgets.cancel"), ids.Generate(no)))
 }
 
 // replace leaves nothing of the clicked message but its kind of layout, which Discord does not let go.
