@@ -36,8 +36,9 @@ type ServerSettingsDeclaration struct {
 //	}
 //
 // The tags are those of [Slash], with label and style as in a [Modal]. With bot:"post" the bot must be able to post in
-// the channel, and with bot:"grant" the role must be safe to hand out. formerly:"old_name" keeps the values of a
-// renamed field. If T has a method Validate() error, a change that fails it is refused with that error's text.
+// the channel, and with bot:"grant" the role must be safe to hand out, and reads as unset while it is too powerful.
+// formerly:"old_name" keeps the values of a renamed field. If T has a method Validate() error, a change that fails it
+// is refused with that error's text.
 func ServerSettingsOf[T any]() ServerSettingsDeclaration {
 	return ServerSettingsDeclaration{reflect.TypeFor[T](), func(settings *serverSettings, plugin string) any {
 		return func() (ServerSettings[T], error) {

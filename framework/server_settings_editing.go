@@ -33,6 +33,8 @@ type Setting struct {
 	Chosen bool
 	// Deleted counts the channels or roles that were chosen, and have been deleted since.
 	Deleted int
+	// Withheld are the roles that were chosen to be handed out, and are left out of Values while they are too powerful.
+	Withheld []string
 }
 
 // HasServerSettings reports whether the plugin declares any.
@@ -54,7 +56,7 @@ func (s *CommandSystem) Settings(ctx context.Context, language discord.Locale, g
 		setting := Setting{
 			Name: field.Name, Label: reader.label(labelOf(field)), Description: reader.label(field.Description),
 			Input: field.Input(), ChannelTypes: field.ChannelTypes(), Paragraph: field.Paragraph(), Posts: field.Posts, Grants: field.Grants,
-			Values: value.Values, Chosen: chosen, Deleted: value.Deleted,
+			Values: value.Values, Chosen: chosen, Deleted: value.Deleted, Withheld: value.Withheld,
 		}
 		setting.Least, setting.Most = field.Counts()
 		for value, label := range field.Choices {

@@ -12,9 +12,11 @@ import (
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
 	"github.com/buttonwood-go/buttonwood/framework/internal/serversettings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
+	"github.com/buttonwood-go/buttonwood/framework/state"
 )
 
-// settingsWatcher owns the listeners for deleted channels and roles. Unlike those of corePlugin, they call for a gateway.
+// settingsWatcher owns the listeners that follow channels and roles. Unlike those of corePlugin, they call for a gateway.
 var settingsWatcher = &Plugin{Name: "server settings", Essential: true, Intents: gateway.IntentGuilds}
 
 // serverSettings is the servers' settings of all plugins.
@@ -64,9 +66,9 @@ func (s *serverSettings) mistake(err error) {
 	}
 }
 
-// keepServerSettings adds what the declared settings need: permissions, and word of deletions.
+// keepServerSettings adds what the declared settings need: permissions, and word of deletions and of roles that gain power.
 func (a *assembly) keepServerSettings(builder *tableBuilder) {
-	settings, refers := a.system.settings, false
+	settings, refers, grants := a.system.settings, false, false
 	if err := settings.follow(); err != nil {
 		settings.mistake(err)
 	}
@@ -78,7 +80,7 @@ func (a *assembly) keepServerSettings(builder *tableBuilder) {
 				builder.botNeeds |= discord.PermissionViewChannel | discord.PermissionSendMessages | discord.PermissionSendMessagesInThreads
 			}
 			if setting.Grants {
-				builder.botNeeds |= discord.PermissionManageRoles
+				builder.botNeeds, grants = builder.botNeeds|discord.PermissionManageRoles, true
 			}
 		}
 	}
@@ -86,17 +88,23 @@ func (a *assembly) keepServerSettings(builder *tableBuilder) {
 		return
 	}
 	mirror := a.listeners.state.Use()
-	checks := NewWorker(a.background, Work[snowflake.ID]{Name: settingsWatcher.Name, AtOnce: 2, Run: func(ctx context.Context, guild snowflake.ID) error {
+	after := func(name string, check func(context.Context, snowflake.ID) error, events ...gateway.EventType) {
+		worker := NewWorker(a.background, Work[snowflake.ID]{Name: settingsWatcher.Name + ": " + name, AtOnce: 2, Run: check})
+		for _, event := range append(events, shards.EventsMissed) {
+			builder.add(settingsWatcher, OnEvent(event, func(_ context.Context, in missedEvents) error {
+				if settings.store.Refers(in.GuildID) {
+					worker.Wake(in.GuildID)
+				}
+				return nil
+			}))
+		}
+	}
+	after("deletions", func(ctx context.Context, guild snowflake.ID) error {
 		return settings.store.ForgetDeleted(Bulk(ctx), mirror, guild)
-	}})
-	for _, event := range []gateway.EventType{
-		gateway.EventTypeChannelDelete, gateway.EventTypeThreadDelete, gateway.EventTypeGuildRoleDelete, shards.EventsMissed,
-	} {
-		builder.add(settingsWatcher, OnEvent(event, func(_ context.Context, in missedEvents) error {
-			if settings.store.Refers(in.GuildID) {
-				checks.Wake(in.GuildID)
-			}
-			return nil
-		}))
+	}, gateway.EventTypeChannelDelete, gateway.EventTypeThreadDelete, gateway.EventTypeGuildRoleDelete)
+	if grants {
+		after("handouts", func(ctx context.Context, guild snowflake.ID) error {
+			return settings.store.WithholdPowerful(ctx, ranks.From((*state.State)(mirror)), guild)
+		}, gateway.EventTypeGuildRoleUpdate, gateway.EventTypeChannelCreate, gateway.EventTypeChannelUpdate, gateway.EventTypeChannelDelete)
 	}
 }

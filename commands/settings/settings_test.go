@@ -209,6 +209,32 @@ func TestWhatIsDeletedReadsAsUnset(t *testing.T) {
 	})
 }
 
+func TestARoleIsWithheldWhileItIsTooPowerful(t *testing.T) {
+	everywhere(t, func(t *testing.T, c bottest.Config) {
+		f := start[config](t, c, reportsPlugin)
+		a, b := f.Role("A"), f.Role("B")
+		f.Set("reports", bottest.Options{"helpers": []emulator.Role{a, b}})
+		wantHelpers := func(roles ...emulator.Role) {
+			t.Helper()
+			f.Settle()
+			f.want(config{Helpers: roleRefs(roles...), Thanks: "Thank you.", Remind: time.Hour})
+		}
+		check(t, f.Discord.UpdateRole(f.GuildID, a.ID, func(r *emulator.Role) { r.Permissions = emulator.ManageRoles }))
+		wantHelpers(b)
+		check(t, f.Discord.SetOverwrite(f.ChannelID, emulator.Overwrite{ID: b.ID, Allow: emulator.ManageMessages}))
+		wantHelpers()
+		f.manager.Slash("settings").WantContains("Not set\n⚠️ <@&" + a.ID.String() + "> has become too powerful")
+
+		f.Stop()
+		check(t, f.Discord.UpdateRole(f.GuildID, a.ID, func(r *emulator.Role) { r.Permissions = 0 }))
+		f.Start()
+		wantHelpers(a)
+		check(t, f.Discord.DeleteRole(f.GuildID, b.ID))
+		wantHelpers(a)
+		f.manager.Slash("settings").WantContains("A role that was chosen has been deleted")
+	})
+}
+
 func TestValuesSurviveChangesToTheStruct(t *testing.T) {
 	type first struct {
 		Alarm  string               `desc:"x"`

@@ -21,6 +21,9 @@ func state(t translate, setting framework.Setting, room int) string {
 	} else if setting.Deleted > 0 {
 		warning = "\n" + t("settings.deleted_channels", count)
 	}
+	for _, role := range setting.Withheld {
+		warning += "\n" + t("settings.withheld", framework.Args{"Role": spell(setting, role)})
+	}
 	if setting.Chosen || len(setting.Values) == 0 {
 		return shorten(values(t, setting, room-length(warning))+warning, room)
 	}

@@ -21,6 +21,8 @@ type Chosen struct {
 	Values []string `json:"values"`
 	// Deleted counts the channels or roles that were chosen, and are gone.
 	Deleted int `json:"deleted,omitempty"`
+	// Withheld are the roles that have become too powerful. A setting that hands roles out leaves them out of its values.
+	Withheld []string `json:"withheld,omitempty"`
 }
 
 // Ref is a channel or a role.
@@ -33,8 +35,19 @@ type Ref struct {
 func (s Stored) Forget(gone Ref) {
 	for name, c := range s {
 		if at := slices.Index(c.Values, gone.ID.String()); at >= 0 && c.Kind == gone.Kind {
-			s[name] = Chosen{c.Kind, slices.Delete(c.Values, at, at+1), c.Deleted + 1}
+			s[name] = Chosen{c.Kind, slices.Delete(c.Values, at, at+1), c.Deleted + 1, c.Withheld}
 		}
+	}
+}
+
+// Withhold notes whether a role is too powerful to hand out.
+func (s Stored) Withhold(role snowflake.ID, powerful bool) {
+	for name, c := range s {
+		c.Withheld = slices.DeleteFunc(c.Withheld, func(id string) bool { return id == role.String() })
+		if powerful && c.Kind == RoleKind && slices.Contains(c.Values, role.String()) {
+			c.Withheld = append(c.Withheld, role.String())
+		}
+		s[name] = c
 	}
 }
 
@@ -112,15 +125,17 @@ func (s *Setting) In(stored Stored) (value Chosen, own bool) {
 		if !found || c.Kind != s.Kind {
 			continue
 		}
-		var fitting []string
+		var fitting, withheld []string
 		_, most := s.Counts()
 		for _, text := range c.Values {
-			if value := reflect.New(s.f.element).Elem(); len(fitting) < most && s.f.fillOne(value, text, nil) == nil {
+			if s.Grants && slices.Contains(c.Withheld, text) {
+				withheld = append(withheld, text)
+			} else if value := reflect.New(s.f.element).Elem(); len(fitting) < most && s.f.fillOne(value, text, nil) == nil {
 				fitting = append(fitting, s.respell(text, value))
 			}
 		}
-		if len(fitting) > 0 || len(c.Values) == 0 && (s.f.list || c.Deleted > 0) {
-			return Chosen{c.Kind, fitting, c.Deleted}, true
+		if len(fitting)+len(withheld) > 0 || len(c.Values) == 0 && (s.f.list || c.Deleted > 0) {
+			return Chosen{c.Kind, fitting, c.Deleted, withheld}, true
 		}
 	}
 	return Chosen{Kind: s.Kind, Values: slices.Clone(s.defaults)}, false
@@ -130,8 +145,16 @@ func (s *Setting) In(stored Stored) (value Chosen, own bool) {
 type Values struct {
 	// Struct points to a value of the declared type.
 	Struct any
+	// Handouts are the roles that were chosen to be handed out.
+	Handouts []Handout
 	// set has a bit for each field that has a value.
 	set uint32
+}
+
+// Handout is a role to hand out, unless it is withheld.
+type Handout struct {
+	Role     snowflake.ID
+	Withheld bool
 }
 
 // Decode fills a new struct with the values in force.
@@ -140,6 +163,12 @@ func (s *Settings) Decode(stored Stored) Values {
 	values := Values{Struct: into.Interface()}
 	for i, setting := range s.Fields {
 		chosen, _ := setting.In(stored)
+		if setting.Grants {
+			for at, text := range slices.Concat(chosen.Values, chosen.Withheld) {
+				role, _ := parseID(text) // it was checked when it was stored
+				values.Handouts = append(values.Handouts, Handout{role, at >= len(chosen.Values)})
+			}
+		}
 		if len(chosen.Values) == 0 {
 			continue
 		}
@@ -160,6 +189,11 @@ func (s *Settings) IsSet(values Values, setting *Setting) bool {
 
 // Refs returns the channels and roles that the values name.
 func (s *Settings) Refs(values Values) (refs []Ref) {
+	for _, handout := range values.Handouts {
+		if handout.Withheld {
+			refs = append(refs, Ref{RoleKind, handout.Role})
+		}
+	}
 	for _, setting := range s.Fields {
 		if setting.Kind == "" {
 			continue

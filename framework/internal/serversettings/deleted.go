@@ -3,14 +3,12 @@ package serversettings
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
-	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 
 // Refers reports whether any setting of the guild names a channel or a role.
@@ -35,8 +33,7 @@ func (s *Store) ForgetDeleted(ctx context.Context, mirror *guilds.Mirror, guild 
 			if gone {
 				err = s.Change(ctx, t, guild, func(stored bind.Stored) error { stored.Forget(ref); return nil })
 			}
-			// What the bot may not see is still there, and so is all of a guild that it has left.
-			if err != nil && restclient.StatusOf(err) != http.StatusForbidden && !errors.Is(err, guilds.ErrNotFound) {
+			if err != nil && !outOfSight(err) {
 				return err
 			}
 		}
