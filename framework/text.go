@@ -10,3 +10,7 @@ func Escape(text string) string { return plain.Escape(text) }
 // Fold prepares a name for comparing with what a user typed; fold both. Case, spacing, full-width letters and
 // the curly quotes of a phone's keyboard then make no difference.
 func Fold(text string) string { return plain.Fold(text) }
+
+// Shorten cuts text to limit characters, of which the last is then an ellipsis. Discord refuses what is over one of
+// its limits, and [Escape] makes text longer, so shorten after escaping.
+func Shorten(text string, limit int) string { return plain.Shorten(text, limit) }
