@@ -11,6 +11,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/internal/database"
@@ -53,7 +54,8 @@ func faultOutcome(err error) wiring.Outcome {
 	switch {
 	case errors.Is(err, errTimedOut):
 		return wiring.TimedOut
-	case network, errors.Is(err, context.Canceled), errors.Is(err, errStuck), database.Outage(err), restclient.Transient(err):
+	case network, errors.Is(err, context.Canceled), errors.Is(err, errStuck), errors.Is(err, guilds.ErrUnknown),
+		database.Outage(err), restclient.Transient(err):
 		return wiring.Unavailable
 	}
 	return wiring.Failed
