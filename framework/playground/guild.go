@@ -168,11 +168,22 @@ func (f *furnisher) overwrites(c Channel) (overwrites []emulator.Overwrite, err 
 		}
 		denied, overwrites = emulator.ViewChannel, append(overwrites, emulator.Overwrite{ID: id, Allow: emulator.ViewChannel})
 	}
+	for _, name := range c.Silenced {
+		id, err := f.roleOrUser(name)
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(overwrites, func(o emulator.Overwrite) bool { return o.ID == id })
+		if at < 0 {
+			at, overwrites = len(overwrites), append(overwrites, emulator.Overwrite{ID: id})
+		}
+		overwrites[at].Deny = emulator.SendMessages | emulator.SendMessagesInThreads | emulator.AddReactions | emulator.Speak
+	}
 	if c.ReadOnly {
 		denied |= emulator.SendMessages
 	}
 	if denied == 0 {
-		return nil, nil
+		return overwrites, nil
 	}
 	return append(overwrites, emulator.Overwrite{ID: f.guildID, Deny: denied}, emulator.Overwrite{ID: f.discord.Bot().ID, Allow: denied}), nil
 }

@@ -46,6 +46,8 @@ type Channel struct {
 	VisibleTo []string
 	// ReadOnly leaves posting to the bot and the owner.
 	ReadOnly bool
+	// Silenced names roles or users who may not post, react or speak there, such as a role for muting.
+	Silenced []string
 }
 
 // User is a member of a [World].
