@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/jobs"
+	"github.com/buttonwood-go/buttonwood/framework/state"
+)
+
+var idlePlugin = framework.Plugin{
+	Name: "idle", Description: "Archives the help forum's posts once they fall silent.",
+	Requires: []string{"jobs", "forum"}, Commands: []any{newIdlePosts}, Permissions: discord.PermissionManageThreads,
+}
+
+type idlePosts struct {
+	rest     rest.Rest
+	state    *state.State
+	system   *framework.CommandSystem
+	clock    framework.Clock
+	settings framework.ServerSettings[forumSettings]
+}
+
+func newIdlePosts(api rest.Rest, guilds *state.State, system *framework.CommandSystem, clock framework.Clock,
+	queue *jobs.Queue, s framework.ServerSettings[forumSettings],
+) *idlePosts {
+	p := &idlePosts{api, guilds, system, clock, s}
+	queue.Every("idle.archive", 10*time.Minute, p.archiveAll)
+	return p
+}
+
+func (*idlePosts) Setup(framework.ComponentIdGenerator) []framework.Route { return nil }
+
+func (p *idlePosts) archiveAll(ctx context.Context) error {
+	guilds, err := p.state.GuildIDs(ctx)
+	for _, guild := range guilds {
+		if s := p.settings.Get(guild); s.Forum.IsSet() && p.system.Enabled(guild, "idle") {
+			err = errors.Join(err, p.archive(ctx, guild, s))
+		}
+	}
+	return err
+}
+
+func (p *idlePosts) archive(ctx context.Context, guild snowflake.ID, s forumSettings) error {
+	// The state has no last message of a thread, and disgo's type has no flags.
+	var active struct {
+		Threads []struct {
+			ID       snowflake.ID           `json:"id"`
+			Parent   snowflake.ID           `json:"parent_id"`
+			Last     snowflake.ID           `json:"last_message_id"`
+			Flags    discord.ChannelFlags   `json:"flags"`
+			Metadata discord.ThreadMetadata `json:"thread_metadata"`
+		} `json:"threads"`
+	}
+	err := p.rest.Do(rest.GetActiveGuildThreads.Compile(nil, guild), nil, &active, rest.WithCtx(ctx))
+	since := p.clock.Now().Add(-s.Idle)
+	for _, post := range active.Threads {
+		alive := post.Last.Time().After(since) || post.Metadata.ArchiveTimestamp.After(since) // reopening sets that too
+		if post.Parent == s.Forum.ID && !alive && !post.Flags.Has(discord.ChannelFlagPinned) {
+			_, failed := p.rest.UpdateChannel(post.ID, discord.GuildPostUpdate{Archived: new(true)}, rest.WithCtx(ctx), rest.WithReason("Idle"))
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
+}

@@ -1,0 +1,2 @@
+-- Messages that are on the board.
+CREATE TABLE quotes (message_id BIGINT PRIMARY KEY);

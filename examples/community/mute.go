@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/gateway"
+	"github.com/disgoorg/disgo/rest"
+	"github.com/disgoorg/snowflake/v2"
+	"github.com/uptrace/bun"
+
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/jobs"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
+)
+
+var mutePlugin = framework.Plugin{
+	Name: "mute", Description: "Mutes members for a time, with a role.", Requires: []string{"jobs", "moderation"},
+	Commands: []any{newMutes}, Migrations: migrationsOf("mute"), ServerSettings: framework.ServerSettingsOf[muteSettings](),
+	Intents: gateway.IntentGuilds | gateway.IntentGuildMembers,
+}
+
+type muteSettings struct {
+	Role framework.RoleRef `desc:"A role that your channels forbid to write" bot:"grant"`
+}
+
+type mutes struct {
+	*cases
+	queue    *jobs.Queue
+	cluster  framework.Cluster
+	clock    framework.Clock
+	settings framework.ServerSettings[muteSettings]
+}
+
+func newMutes(c *cases, queue *jobs.Queue, cluster framework.Cluster, clock framework.Clock, s framework.ServerSettings[muteSettings]) *mutes {
+	m := &mutes{c, queue, cluster, clock, s}
+	jobs.Handle(queue, m.enforce)
+	return m
+}
+
+// mute is a row's key, and the job that makes Discord agree with that row.
+type mute struct {
+	GuildID snowflake.ID `json:"guild"`
+	UserID  snowflake.ID `json:"user"`
+	RoleID  snowflake.ID `json:"role"`
+	Why     string       `json:"why"` // for Discord's audit log
+}
+
+func (mute) Kind() string { return "mute.enforce" }
+
+func (m *mutes) Setup(framework.ComponentIdGenerator) []framework.Route {
+	return []framework.Route{
+		framework.Slash("mute", "Mute a member, or change when their mute ends", m.mute).Ephemeral().
+			Require(moderating).RequireBot(discord.PermissionManageRoles).Check(m.settings.Needs("role")),
+		framework.On(func(ctx context.Context, e gateway.EventGuildMemberAdd) error {
+			return m.restore(ctx, e.GuildID, e.User.ID)
+		}),
+		framework.OnMissedEvents(func(ctx context.Context, guild snowflake.ID) error { return m.restore(ctx, guild, 0) }),
+	}
+}
+
+type muteOptions struct {
+	Member discord.ResolvedMember `desc:"Whom to mute"`
+	For    time.Duration          `desc:"How long, such as 10m or 2d" min:"1s" max:"365d"`
+	Reason string                 `desc:"Why; they will be told" max:"300"`
+}
+
+func (m *mutes) mute(ctx context.Context, e *framework.SlashEvent, o muteOptions) error {
+	job := mute{e.GuildID(), o.Member.User.ID, m.settings.Get(e.GuildID()).Role.ID, e.User().Username + ": " + o.Reason}
+	if err := cmp.Or(m.vet(ctx, e, o.Member.Member), m.vetRole(ctx, job)); err != nil {
+		return err
+	}
+	end := m.clock.Now().Add(o.For)
+	err := m.db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
+		_, stored := tx.ExecContext(ctx, `INSERT INTO mutes VALUES (?, ?, ?, ?)
+			ON CONFLICT (guild_id, user_id, role_id) DO UPDATE SET ends_at = excluded.ends_at`, job.GuildID, job.UserID, job.RoleID, end.Unix())
+		_, begins := m.queue.In(tx).After(ctx, 0, job)
+		_, ends := m.queue.In(tx).At(ctx, end, job)
+		return cmp.Or(stored, begins, ends)
+	})
+	if err != nil {
+		return err
+	}
+	return m.file(ctx, e, fmt.Sprintf("muted until <t:%d:f>", end.Unix()), caseOptions{o.Member, o.Reason})
+}
+
+// restore mutes a user again, or with zero all who are muted, since leaving a guild sheds all roles.
+func (m *mutes) restore(ctx context.Context, guild, user snowflake.ID) error {
+	var all []mute
+	err := m.db.NewRaw(`SELECT guild_id, user_id, role_id, 'Still muted' AS why FROM mutes WHERE guild_id = ?0 AND (user_id = ?1 OR ?1 = 0)`, guild, user).Scan(ctx, &all)
+	for _, job := range all {
+		_, failed := m.queue.After(ctx, 0, job)
+		err = errors.Join(err, failed)
+	}
+	return err
+}
+
+// enforce goes by the row, so a job that runs twice, or whose mute was extended, does no harm.
+func (m *mutes) enforce(ctx context.Context, job mute) error {
+	return m.cluster.Hold(ctx, "mute/"+job.UserID.String(), func(ctx context.Context) error {
+		const row = ` FROM mutes WHERE guild_id = ? AND user_id = ? AND role_id = ? AND ends_at `
+		args, running := []any{job.GuildID, job.UserID, job.RoleID, m.clock.Now().Unix()}, 0
+		if err := m.db.NewRaw(`SELECT count(*)`+row+`> ?`, args...).Scan(ctx, &running); err != nil {
+			return err
+		}
+		if running > 0 {
+			if err := m.vetRole(ctx, job); err != nil {
+				return err
+			}
+			return unlessGone(m.rest.AddMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason(job.Why)))
+		}
+		err := unlessGone(m.rest.RemoveMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason("The mute is over")))
+		if err == nil {
+			_, err = m.db.ExecContext(ctx, `DELETE`+row+`<= ?`, args...)
+		}
+		return err
+	})
+}
+
+// vetRole refuses a role that has gained power, or risen above the bot, since it was set.
+func (m *mutes) vetRole(ctx context.Context, job mute) error {
+	guild, err := ranks.From(m.state).Guild(ctx, job.GuildID)
+	if err == nil {
+		err = ranks.From(m.state).VetHandout(ctx, guild, nil, job.RoleID)
+	}
+	if unfit, ok := errors.AsType[*ranks.UnfitError](err); ok {
+		return framework.Refusef("I can't hand out %s (`%s`).", discord.RoleMention(job.RoleID), unfit.Reason)
+	}
+	return err
+}
+
+func unlessGone(err error) error {
+	if rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMember, rest.JSONErrorCodeUnknownRole, rest.JSONErrorCodeUnknownGuild) {
+		return nil
+	}
+	return err
+}
