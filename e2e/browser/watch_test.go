@@ -159,19 +159,24 @@ func TestWatchSwapsTheBotUnderThePage(t *testing.T) {
 	wantWave("third wave")
 	p.write("bot.toml", "")
 	p.printed("swapped in")
+}
 
+func TestWatchGoesOnAfterAnExitAndAnEditedMigration(t *testing.T) {
+	t.Parallel()
+	p, in := watchProject(t)
+	page := open(t, in)
 	page.send("/quit")
 	page.see("#banner", "exit status 3")
 	page.restartBot()
-	wantWave("third wave")
+	page.skipAhead("1 hour")
 
 	p.write("migrations/0001_waves.sql", "CREATE TABLE waves (at TEXT, mood TEXT);")
 	p.printed("has a problem")
 	page.see("#problem", "0001_waves.sql has changed")
 	page.reset()
 	page.gone("#problem", "")
-	page.gone(".message", "")
+	page.gone(".message", "Bye")
 	page.send("/hello")
-	waves = 0
-	wantWave("third wave at ann, 0 h ahead")
+	page.click(".message button", "Wave")
+	page.see(".message", "old wave at ann, 0 h ahead")
 }

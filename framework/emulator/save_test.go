@@ -62,7 +62,7 @@ func TestASavedWorldGoesOn(t *testing.T) {
 	b.equal(b.Now().Sub(a.Now()).Round(time.Hour), time.Duration(0))
 	b.equal(must(b.OpenDM(b.ann.ID)).ID, direct.ID)
 	b.equal(must(b.client.Ticks(menu, "menu")), []string{"a"})
-	b.call("PATCH " + webhook(picked) + `/messages/@original {"content":"edited"}`).ok("content", "edited")
+	b.call("PATCH "+webhook(picked)+`/messages/@original {"content":"edited"}`).ok("content", "edited")
 	file, _ := b.File(upload.ID)
 	b.equal(string(file.Data), "bytes")
 	if url := b.Messages(0, thread.ID)[len(b.Messages(0, thread.ID))-1].Attachments[0].URL; !strings.HasPrefix(url, strings.TrimSuffix(b.URL(), "api/v10")) {

@@ -142,7 +142,7 @@ func (b *bot) whenPresent(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
 			b.away.RLock()
-			b.away.RUnlock() //nolint:staticcheck,gocritic // only the wait is wanted: the request may last until the bot answers
+			b.away.RUnlock() //nolint:staticcheck // only the wait is wanted: the request may last until the bot answers
 		}
 		next.ServeHTTP(w, r)
 	})

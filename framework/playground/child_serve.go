@@ -46,7 +46,10 @@ func serveAsChild(ctx context.Context, config Config, parent peer) error {
 	at, hangUp, err := offer(ctx, map[string]http.Handler{
 		"start": deed(func(r startRequest) error {
 			skipped.Store(int64(r.Skipped))
-			return l.start(ctx, r)
+			// net/http would recover a panic, and leave a half-started bot that holds the database.
+			started := make(chan error)
+			go func() { started <- l.start(ctx, r) }()
+			return <-started
 		}),
 		"stop":     deed(func(grace time.Duration) error { return l.stop(ctx, grace) }),
 		"event":    deed(func(p packet) error { (*deliver.Load())(p.Event, p.Data); return nil }),

@@ -127,7 +127,7 @@ var (
 func (s *sources) scan() map[string]edition {
 	found := map[string]edition{}
 	for _, root := range s.paths {
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is left out
+		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
 			case path != root && ignoredName.MatchString(entry.Name()):
@@ -139,7 +139,7 @@ func (s *sources) scan() map[string]edition {
 					found[path] = edition{info.Size(), info.ModTime()}
 				}
 			}
-			return nil
+			return nil //nolint:nilerr // what cannot be read is left out
 		})
 	}
 	return found

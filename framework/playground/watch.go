@@ -108,7 +108,19 @@ func (r *rebuilder) rebuild(ctx context.Context) {
 		r.say("Built in %s, and swapped in %s", building.Round(time.Millisecond), (time.Since(began) - building).Round(time.Millisecond))
 	}
 	r.show(status)
-	_ = r.sources.list(ctx) // the imports may have changed; failing that, the old list serves
+	r.followImports(ctx)
+}
+
+// followImports watches the files that the last build has begun to use. They are no reason for another.
+func (r *rebuilder) followImports(ctx context.Context) {
+	next := *r.sources
+	if next.list(ctx) != nil {
+		return // the old list serves
+	}
+	if now := next.scan(); maps.Equal(r.sources.scan(), r.seen) {
+		r.seen = now
+	}
+	r.sources = &next
 }
 
 func (r *rebuilder) show(status buildStatus) {

@@ -46,9 +46,9 @@ func (h *hello) greet(ctx context.Context, e *framework.SlashEvent, _ struct{}) 
 	return e.Reply(ctx, discord.MessageCreate{Content: "Hello"}.AddActionRow(discord.NewPrimaryButton("Wave", h.ids.Generate(wave{"ann"}))))
 }
 
-func (h *hello) quit(context.Context, *framework.SlashEvent, struct{}) error {
-	os.Exit(3)
-	return nil
+func (h *hello) quit(ctx context.Context, e *framework.SlashEvent, _ struct{}) error {
+	defer os.Exit(3)
+	return e.Say(ctx, "Bye")
 }
 
 func (h *hello) wave(ctx context.Context, e *framework.ComponentEvent, w wave) error {
