@@ -32,6 +32,7 @@ type leg struct {
 	downSince time.Time // zero while it is live
 	greeting  *greeting // nil unless a plugin listens to READY
 	inherited bool      // the session is another process's, and the plugins have not yet been told of it
+	unpacked  bool      // the last process's notes could be read
 	unheard   []unheardEvent
 }
 
@@ -132,7 +133,8 @@ func (r *relay) Unpack(shard shards.ID, text []byte, age time.Duration) {
 		r.clock.observe(n.DiscordTime.Add(age))
 	}
 	leg := r.leg(shard)
-	leg.downSince, leg.greeting, leg.unheard = time.Now().Add(-age), n.Greeting, append(leg.unheard, n.Events...)
+	leg.unpacked, leg.downSince, leg.greeting = true, time.Now().Add(-age), n.Greeting
+	leg.unheard = append(leg.unheard, n.Events...)
 	for _, unbegun := range n.Interactions {
 		in, err := wire.Decode(unbegun.Data)
 		if err != nil {
@@ -150,6 +152,9 @@ func (r *relay) Unpack(shard shards.ID, text []byte, age time.Duration) {
 // Restore follows Unpack.
 func (r *relay) Restore(shard shards.ID, guilds []byte) error {
 	leg := r.leg(shard)
+	if !leg.unpacked {
+		return errors.New("the events that were waiting are lost")
+	}
 	if len(r.listeners.routes[gateway.EventTypeReady]) == 0 {
 		leg.greeting = nil
 	} else if leg.greeting == nil {

@@ -3,6 +3,7 @@ package state_test
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"fmt"
 	"log/slog"
 	"path/filepath"
@@ -129,5 +130,20 @@ func TestEventsLostToAStuckListenerAreSummarisedAndOwnedUpToAfterADeploy(t *test
 
 	w.start(p)
 	w.await("Resuming the stored")
+	w.await("catching up")
+}
+
+func TestASessionIsNotResumedWithoutTheEventsThatWereWaiting(t *testing.T) {
+	w := newDeploys(t)
+	p := plugin(gateway.IntentGuilds, framework.OnMissedEvents(func(context.Context, snowflake.ID) error { return w.say("catching up") }))
+	stop := w.start(p)
+	w.await("catching up")
+	stop()
+	db := get(sql.Open("sqlite", w.config.Database))
+	get(db.ExecContext(t.Context(), "UPDATE gateway_sessions SET notes = x'00'"))
+	must(t, db.Close())
+
+	w.start(p)
+	w.await("Starting a new gateway session")
 	w.await("catching up")
 }
