@@ -114,8 +114,9 @@ func (c *command) set(ctx context.Context, e editor, at place, input discord.Com
 	if values == nil {
 		notice = "settings.was_reset"
 	}
+	var warning string
 	if err = c.vet(ctx, e.Interaction, setting, values); err == nil {
-		err = c.change(ctx, e.Interaction, at.Plugin, map[string][]string{at.Setting: values})
+		warning, err = c.change(ctx, e.Interaction, at.Plugin, map[string][]string{at.Setting: values})
 	}
 	// A new screen clears the ticks that were refused, which a reply would leave.
 	if refusal, refused := errors.AsType[*framework.Refusal](err); refused {
@@ -123,7 +124,7 @@ func (c *command) set(ctx context.Context, e editor, at place, input discord.Com
 	} else if err != nil {
 		return err
 	}
-	return c.show(ctx, e, place{Plugin: at.Plugin}, e.T(notice, framework.Args{"Setting": framework.Escape(setting.Label)}))
+	return c.show(ctx, e, place{Plugin: at.Plugin}, e.T(notice, framework.Args{"Setting": framework.Escape(setting.Label)})+warning)
 }
 
 func (c *command) reset(ctx context.Context, e *framework.ComponentEvent, r resetting) error {
@@ -146,23 +147,25 @@ func (c *command) reset(ctx context.Context, e *framework.ComponentEvent, r rese
 	for _, setting := range all {
 		values[setting.Name] = nil
 	}
-	if err := c.change(ctx, &e.Interaction, r.At.Plugin, values); err != nil {
-		return err
-	}
-	return c.show(ctx, clicker, r.At, e.T("settings.all_were_reset"))
-}
-
-// change stores the values, and logs those that differ in the guild's language.
-func (c *command) change(ctx context.Context, i *framework.Interaction, plugin string, changes map[string][]string) error {
-	if c.audit == nil {
-		return c.system.ChangeSettings(ctx, i.Locale(), i.GuildID(), plugin, changes)
-	}
-	before, err := c.system.Settings(ctx, i.GuildLocale(), i.GuildID(), plugin)
+	warning, err := c.change(ctx, &e.Interaction, r.At.Plugin, values)
 	if err != nil {
 		return err
 	}
+	return c.show(ctx, clicker, r.At, e.T("settings.all_were_reset")+warning)
+}
+
+// change stores the values, and logs those that differ in the guild's language. If only the log fails, the change
+// stands, and the warning is a line that tells its manager.
+func (c *command) change(ctx context.Context, i *framework.Interaction, plugin string, changes map[string][]string) (warning string, _ error) {
+	if c.audit == nil {
+		return "", c.system.ChangeSettings(ctx, i.Locale(), i.GuildID(), plugin, changes)
+	}
+	before, err := c.system.Settings(ctx, i.GuildLocale(), i.GuildID(), plugin)
+	if err != nil {
+		return "", err
+	}
 	if err := c.system.ChangeSettings(ctx, i.Locale(), i.GuildID(), plugin, changes); err != nil {
-		return err
+		return "", err
 	}
 	after, err := c.system.Settings(ctx, i.GuildLocale(), i.GuildID(), plugin)
 	t := func(key string, args ...framework.Args) string {
@@ -179,8 +182,9 @@ func (c *command) change(ctx context.Context, i *framework.Interaction, plugin s
 			})))
 		}
 	}
-	if err != nil { // the change stands, and its manager must be told so
+	if err != nil {
 		c.log.Warn("a change of settings is missing from the audit log", "plugin", plugin, "guild", i.GuildID(), "user", i.User().ID, "error", err)
+		warning = "\n" + i.T("settings.audit.failed")
 	}
-	return nil
+	return warning, nil
 }

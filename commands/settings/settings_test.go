@@ -11,6 +11,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
+	"github.com/uptrace/bun"
 	"go.uber.org/fx"
 
 	"github.com/buttonwood-go/buttonwood/commands/auditlog"
@@ -312,12 +313,18 @@ func TestLongValuesFitTheScreen(t *testing.T) {
 }
 
 func TestChangesAreAudited(t *testing.T) {
-	f := start[config](t, bottest.Config{}, reportsPlugin, publisher.Plugin, auditlog.Plugin)
+	var db *bun.DB
+	f := start[config](t, bottest.Config{}, reportsPlugin, publisher.Plugin, auditlog.Plugin, framework.Plugin{Name: "db", Options: fx.Populate(&db)})
 	log := f.Channel("log")
 	f.manager.Slash("auditlog set", bottest.Options{"channels": log.ID.String()})
 	f.enter("Remind", "90 min")
 	f.Skip(time.Minute)
 	f.LastMessage(log.ID).WantContains("<@" + f.manager.ID.String() + "> changed **Remind** of `reports` from 1h to 1h30m")
+
+	_, err := db.ExecContext(t.Context(), "CREATE TRIGGER refuse BEFORE INSERT ON publisher_entries BEGIN SELECT RAISE(ABORT, 'no'); END")
+	check(t, err)
+	f.enter("Remind", "2h").WantContains("Saved **Remind**", "couldn't write this change to the audit log")
+	f.want(config{Thanks: "Thank you.", Remind: 2 * time.Hour})
 }
 
 type neverValid struct {
