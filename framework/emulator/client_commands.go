@@ -96,6 +96,8 @@ func (a *actor) hidden(c Command) string {
 		return "it is not for direct messages"
 	case c.Contexts != nil && !slices.Contains(c.Contexts, inGuild):
 		return "it is not for guilds"
+	case ch.Archived:
+		return "the thread is archived"
 	case c.NSFW && !ch.NSFW && (!ch.Type.IsThread() || !a.d.channels[ch.ParentID].NSFW):
 		return "it is only for age-restricted channels"
 	case !a.permissions.Has(UseApplicationCommands) || c.Type == SlashCommand && !a.permissions.Has(ch.sendPermission()):

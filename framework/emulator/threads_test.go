@@ -76,6 +76,8 @@ func TestArchivingAndLocking(t *testing.T) {
 	f.call(`PATCH /channels/%s {"name":"b"}`, id).fails(400, 50083)
 	events.take()
 	ann := f.As(f.ann.ID, id)
+	must(f.AddCommand(0, emulator.Command{Name: "close", Description: "Close"}))
+	f.refused(errOf(ann.Slash("close", nil)), "archived")
 	must(ann.Post("back"))
 	f.heard(events, "THREAD_UPDATE THREAD_MEMBER_UPDATE")
 	f.call(`PATCH /channels/%s {"locked":true}`, id).ok("thread_metadata.locked", true, "message_count", 1)
