@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -108,12 +107,13 @@ func (c Config) StartError(t TB, plugins ...framework.Plugin) error {
 
 func (c Config) prepare(t TB, plugins []framework.Plugin) *Bot {
 	t.Helper()
-	if c.Database == "" {
-		c.Database = filepath.Join(t.TempDir(), "bot.db")
-	}
 	c.Discord.Deadline = cmp.Or(c.Discord.Deadline, time.Minute)
 	b := &Bot{t: t, config: c, plugins: plugins}
 	var err error
+	if c.Database == "" {
+		b.config.Database, err = newSQLite(t.TempDir())
+		b.must(err, "make a database")
+	}
 	b.Discord, err = emulator.Start(c.Discord)
 	b.must(err, "start the emulator")
 	t.Cleanup(b.Discord.Close)
