@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+
+	"github.com/buttonwood-go/buttonwood/internal/caches"
 )
 
 // An entry is a cached ID. Its times are Unix milliseconds on the store's clock.
@@ -33,7 +35,7 @@ type cache struct {
 
 // A generation is replaced by an empty one after maxTicks, before its clock can overflow.
 type generation struct {
-	entries *otter.Cache[string, *entry]
+	entries caches.Otter[string, *entry]
 	clock   turnoverClock
 }
 
@@ -68,7 +70,7 @@ func (c *cache) newGeneration() *generation {
 	return g
 }
 
-func (c *cache) entries() *otter.Cache[string, *entry] { return c.current.Load().entries }
+func (c *cache) entries() caches.Otter[string, *entry] { return c.current.Load().entries }
 
 func (c *cache) get(id string) (*entry, bool) {
 	found, ok := c.entries().GetEntryQuietly(id)

@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/disgoorg/disgo/discord"
-	"github.com/maypok86/otter/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+	"github.com/buttonwood-go/buttonwood/internal/caches"
 )
 
 const (
@@ -48,7 +48,7 @@ type Completion[O any] struct{ completer completer }
 type completer struct {
 	option string
 	value  reflect.Type
-	offers func() *otter.Cache[typist, offer]
+	offers func() caches.Otter[typist, offer]
 	run    func(ctx context.Context, e *AutocompleteEvent, submitted []wire.Option) ([]suggestion, error)
 }
 

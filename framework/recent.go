@@ -7,6 +7,8 @@ import (
 
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/maypok86/otter/v2"
+
+	"github.com/buttonwood-go/buttonwood/internal/caches"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // recent keeps Discord's answers for a while, by the [Clock]. It takes no memory until it is used.
 type recent[T any] struct {
 	now   func() time.Time
-	cache func() *otter.Cache[snowflake.ID, dated[T]]
+	cache func() caches.Otter[snowflake.ID, dated[T]]
 }
 
 type dated[T any] struct {
@@ -27,7 +29,7 @@ type dated[T any] struct {
 }
 
 func newRecent[T any](now func() time.Time) recent[T] {
-	return recent[T]{now, sync.OnceValue(func() *otter.Cache[snowflake.ID, dated[T]] {
+	return recent[T]{now, sync.OnceValue(func() caches.Otter[snowflake.ID, dated[T]] {
 		return otter.Must(&otter.Options[snowflake.ID, dated[T]]{MaximumSize: rememberedAnswers})
 	})}
 }

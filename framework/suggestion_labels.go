@@ -13,6 +13,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
+	"github.com/buttonwood-go/buttonwood/internal/caches"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -34,7 +35,7 @@ type offer struct {
 	at          time.Time
 }
 
-func newOffers() *otter.Cache[typist, offer] {
+func newOffers() caches.Otter[typist, offer] {
 	return otter.Must(&otter.Options[typist, offer]{MaximumSize: rememberedOffers})
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
+	"github.com/buttonwood-go/buttonwood/internal/caches"
 )
 
 // decodedBytes bounds the lists that are kept decoded, by the length of their JSON.
@@ -196,7 +197,7 @@ type decodedList struct {
 	size   int
 }
 
-func newDecodedCache() *otter.Cache[decodedKey, decodedList] {
+func newDecodedCache() caches.Otter[decodedKey, decodedList] {
 	return otter.Must(&otter.Options[decodedKey, decodedList]{
 		MaximumWeight: decodedBytes, Weigher: func(_ decodedKey, l decodedList) uint32 { return uint32(l.size) },
 	})

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
+	"github.com/buttonwood-go/buttonwood/internal/caches"
 )
 
 // Intents are those that a mirror in use needs. Neither is privileged, and both are quiet.
@@ -33,14 +34,14 @@ type Mirror struct {
 	fetches  singleflight.Group
 	sequence atomic.Uint64 // orders reads against fetches, and tells one arrival of a guild from the next
 	self     atomic.Uint64
-	decoded  func() *otter.Cache[decodedKey, decodedList]
+	decoded  func() caches.Otter[decodedKey, decodedList]
 
 	// These are settled before the first event.
 	inUse                       bool
 	intents                     gateway.Intents
 	memberLimit, messageLimit   int
 	wantsMembers, wantsMessages bool
-	members                     *otter.Cache[memberKey, Object]
+	members                     caches.Otter[memberKey, Object]
 
 	mu       sync.RWMutex
 	shards   map[shards.ID]*shard
