@@ -158,9 +158,9 @@ func (x *exchange) resolve(ctx context.Context) error {
 }
 
 func (x *exchange) resolveComponent(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
-	defer cancel()
-	record, found, err := x.system.findComponent(ctx, x.in)
+	lookup := lazily(ctx, lookupTimeout)
+	defer lookup.end()
+	record, found, err := x.system.findComponent(lookup, x.in)
 	if err != nil {
 		return x.explainID(err)
 	}

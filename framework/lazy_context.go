@@ -8,8 +8,8 @@ import (
 	"github.com/buttonwood-go/buttonwood/internal/cluster"
 )
 
-// A lazyContext is cancellable and has a deadline, but is built only when something looks at it. Most runs of
-// a listener return without looking, and building it would cost more than they do.
+// A lazyContext is cancellable and has a deadline, but is built only when something looks at it. Most listeners,
+// and most lookups of an ID, return without looking, and building it would cost more than they do.
 type lazyContext struct {
 	parent context.Context
 	due    time.Time

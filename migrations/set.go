@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -114,9 +115,15 @@ var (
 	transactionControl = regexp.MustCompile(`(?i)(?:^|;)\s*(BEGIN|START\s+TRANSACTION|COMMIT|END\s+TRANSACTION|ROLLBACK\s*(?:;|$))`)
 )
 
+// checksums are by a file's content. A start looks at each file several times, and a test suite at every start.
+var checksums sync.Map
+
 // checksum identifies a file's statements, whatever their comments, spacing and letter case.
 func (s Set) checksum(f file) (string, error) {
 	content, err := fs.ReadFile(s.FS, f.path)
+	if known, ok := checksums.Load(string(content)); ok {
+		return known.(string), err
+	}
 	code := notCode.ReplaceAllStringFunc(strings.TrimPrefix(string(content), "\uFEFF"), func(match string) string {
 		if strings.HasPrefix(match, "--") || strings.HasPrefix(match, "/*") {
 			return ""
@@ -124,7 +131,9 @@ func (s Set) checksum(f file) (string, error) {
 		return match
 	})
 	sum := sha256.Sum256([]byte(strings.ToLower(strings.Trim(strings.Join(strings.Fields(code), ""), ";"))))
-	return hex.EncodeToString(sum[:8]), err
+	checksum := hex.EncodeToString(sum[:8])
+	checksums.Store(string(content), checksum)
+	return checksum, err
 }
 
 // read returns a file's statements, or "" if it has none.

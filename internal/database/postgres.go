@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
 	"golang.org/x/sync/singleflight"
 )
@@ -150,4 +151,13 @@ func mostTelling(err error) error {
 		return tries.Unwrap()[len(tries.Unwrap())-1]
 	}
 	return failure.Unwrap()
+}
+
+// Binary returns the arguments for a statement that goes past bun and moves megabytes. PostgreSQL then exchanges
+// values as they are, for one more round trip, and not as hexadecimal text.
+func Binary(db *bun.DB, args ...any) []any {
+	if IsPostgres(db) {
+		return append([]any{pgx.QueryExecModeDescribeExec}, args...)
+	}
+	return args
 }

@@ -79,7 +79,7 @@ func (d *Discord) serveGateway(w http.ResponseWriter, r *http.Request) {
 		case err != nil:
 			return
 		case frame.Op == opIdentify:
-			d.identify(s, frame.D)
+			go d.identify(s, frame.D) // heartbeats go on while the guilds are sent
 		case frame.Op == opResume:
 			d.resume(s, frame.D)
 		}

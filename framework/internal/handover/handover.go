@@ -81,8 +81,8 @@ func (s *Store) Leave(shard shards.ID, session shards.Session) {
 		(shard, shard_count, application_id, intents, session_id, resume_url, sequence, guilds, notes, stored_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, `+s.now()+`)
 		ON CONFLICT (shard, shard_count) DO UPDATE SET session_id = ''`,
-		shard.Number, shard.Count, int64(s.Application), int64(s.Intents), session.ID, session.ResumeURL, session.Sequence,
-		s2.Encode(nil, cargo.Guilds), s2.Encode(nil, cargo.Notes))
+		database.Binary(s.DB, shard.Number, shard.Count, int64(s.Application), int64(s.Intents), session.ID, session.ResumeURL, session.Sequence,
+			s2.Encode(nil, cargo.Guilds), s2.Encode(nil, cargo.Notes))...)
 	if err != nil {
 		s.Log.Warn("Cannot store the gateway session, so the next process will start a new one", "shard", shard.Number, "error", err)
 		return
@@ -136,9 +136,9 @@ func (s *Store) remove(ctx context.Context, shard shards.ID) (taken []row, err e
 	// A stop just now must not lose the row between its deletion and its reading.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
 	defer cancel()
-	rows, err := s.DB.QueryContext(ctx, `DELETE FROM gateway_sessions WHERE shard = ? OR shard_count <> ?
+	rows, err := s.DB.DB.QueryContext(ctx, `DELETE FROM gateway_sessions WHERE shard = $1 OR shard_count <> $2
 		RETURNING shard, shard_count, application_id, intents, session_id, resume_url, sequence, guilds, notes, `+s.now()+` - stored_at`,
-		shard.Number, shard.Count)
+		database.Binary(s.DB, shard.Number, shard.Count)...)
 	if err != nil {
 		return nil, err
 	}
