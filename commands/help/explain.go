@@ -1,7 +1,6 @@
 package help
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -50,14 +49,7 @@ func explain(i *framework.Interaction, command framework.CommandInfo) discord.Em
 		if len(option.Choices) > 0 {
 			line += "\n" + i.T("help.choices", framework.Args{"Choices": framework.Escape(strings.Join(option.Choices, ", "))})
 		}
-		text += "\n" + shorten(line, share)
+		text += "\n" + framework.Shorten(line, share)
 	}
 	return discord.Embed{Description: text}
-}
-
-func shorten(text string, limit int) string {
-	if utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	return strings.TrimRight(fmt.Sprintf("%.*s", limit-1, text), `\`) + "…"
 }

@@ -64,11 +64,11 @@ func (c *command) page(ctx context.Context, i *framework.Interaction, s search, 
 	embed := discord.Embed{Title: i.T("help.title"), Footer: &discord.EmbedFooter{Text: i.T("help.footer")}}
 	if searching {
 		embed.Title = i.T("help.matching", framework.Args{"Text": framework.Escape(typed(s.Text))})
-		embed.Title = shorten(embed.Title, longestTitle)
+		embed.Title = framework.Shorten(embed.Title, longestTitle)
 	}
 	var lines []string
 	for _, command := range found[min(offset, len(found)):min(offset+limit, len(found))] {
-		lines = append(lines, shorten(heading(command)+" — "+summary(i, command), longestDescription/limit-1))
+		lines = append(lines, framework.Shorten(heading(command)+" — "+summary(i, command), longestDescription/limit-1))
 	}
 	embed.Description = strings.Join(lines, "\n")
 	return widgets.Page{Embeds: []discord.Embed{embed}, Total: len(found)}, nil

@@ -245,16 +245,16 @@ func suggestPanels[O any](m *manager) func(context.Context, *framework.Autocompl
 // of its message's ID, which differs when all else is the same.
 func (p *panel) choiceLabel(i *framework.Interaction, all []*panel) string {
 	const longestTitle, longestTwinPart, idDigits = 70, 24, 6
-	title := shorten(p.Title, longestTitle)
+	title := framework.Shorten(p.Title, longestTitle)
 	args := framework.Args{"Title": title, "Style": i.T("roles.style." + p.Style), "Count": len(p.Entries)}
 	folded := framework.Fold(title)
 	if !slices.ContainsFunc(all, func(other *panel) bool {
-		return other != p && framework.Fold(shorten(other.Title, longestTitle)) == folded
+		return other != p && framework.Fold(framework.Shorten(other.Title, longestTitle)) == folded
 	}) {
 		return i.T("roles.list.choice", args)
 	}
 	id := p.MessageID.String()
-	args["Title"], args["Roles"] = shorten(title, longestTwinPart), shorten(listOf(p.Entries, func(e entry) string { return e.Name }), longestTwinPart)
+	args["Title"], args["Roles"] = framework.Shorten(title, longestTwinPart), framework.Shorten(listOf(p.Entries, func(e entry) string { return e.Name }), longestTwinPart)
 	args["Date"], args["ID"] = p.MessageID.Time().UTC().Format(time.DateOnly), id[max(0, len(id)-idDigits):]
 	return i.T("roles.list.twin", args)
 }

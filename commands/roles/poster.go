@@ -255,12 +255,5 @@ func face(e entry) (label string, emoji *discord.ComponentEmoji) {
 	if e.Emoji.Key() != "" {
 		emoji = new(discord.ComponentEmoji(e.Emoji))
 	}
-	return shorten(cmp.Or(strings.TrimSpace(e.Name), e.Role.String()), longestLabel), emoji
-}
-
-func shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
+	return framework.Shorten(cmp.Or(strings.TrimSpace(e.Name), e.Role.String()), longestLabel), emoji
 }

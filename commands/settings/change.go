@@ -78,7 +78,7 @@ func (c *command) openForm(ctx context.Context, e *framework.ComponentEvent, p e
 	if err != nil {
 		return err
 	}
-	title, value := shorten(setting.Label, longestTitle), cmp.Or(p.Draft, strings.Join(setting.Values, "\n"))
+	title, value := framework.Shorten(setting.Label, longestTitle), cmp.Or(p.Draft, strings.Join(setting.Values, "\n"))
 	if setting.Paragraph {
 		return e.OpenModal(ctx, title, paragraphForm{p.At, value})
 	}
@@ -177,7 +177,7 @@ func (c *command) change(ctx context.Context, i *framework.Interaction, plugin s
 	for at, setting := range after {
 		if _, own := changes[setting.Name]; own && !slices.Equal(before[at].Values, setting.Values) {
 			err = errors.Join(err, c.audit.Record(ctx, i.GuildID(), i.User().ID, t("settings.audit.changed", framework.Args{
-				"User": i.User().Mention(), "Setting": shorten(framework.Escape(setting.Label), longestOption), "Plugin": plugin,
+				"User": i.User().Mention(), "Setting": framework.Shorten(framework.Escape(setting.Label), longestOption), "Plugin": plugin,
 				"Old": oneLine(before[at]), "New": oneLine(setting),
 			})))
 		}

@@ -29,7 +29,7 @@ type screen struct {
 }
 
 func (s screen) replace(ctx context.Context, e editor, notice string) error {
-	return e.Update(ctx, discord.MessageUpdate{Content: new(shorten(notice, longestContent)), Embeds: &[]discord.Embed{s.embed}, Components: &s.rows})
+	return e.Update(ctx, discord.MessageUpdate{Content: new(framework.Shorten(notice, longestContent)), Embeds: &[]discord.Embed{s.embed}, Components: &s.rows})
 }
 
 // screen draws a place, or the nearest above it that still exists.
@@ -56,7 +56,7 @@ func (c *command) pluginList(i *framework.Interaction) screen {
 		lines = append(lines, "`"+plugin.Name+"` "+framework.Escape(plugin.Description))
 		offered = append(offered, option(plugin.Name, plugin.Name, plugin.Description))
 	}
-	s.embed.Description = shorten(strings.Join(lines, "\n"), longestText)
+	s.embed.Description = framework.Shorten(strings.Join(lines, "\n"), longestText)
 	for part := range slices.Chunk(offered, mostInMenu) {
 		id := c.ids.Generate(descent{Part: len(s.rows)})
 		s.rows = append(s.rows, discord.NewActionRow(discord.NewStringSelectMenu(id, i.T("settings.pick_plugin"), part...)))
@@ -67,14 +67,14 @@ func (c *command) pluginList(i *framework.Interaction) screen {
 func (c *command) pluginScreen(i *framework.Interaction, plugin *framework.Plugin, all []framework.Setting) screen {
 	embed := discord.Embed{
 		Title:       i.T("settings.plugin_title", framework.Args{"Plugin": framework.Escape(plugin.Name)}),
-		Description: shorten(framework.Escape(plugin.Description), 500),
+		Description: framework.Shorten(framework.Escape(plugin.Description), 500),
 	}
 	if !c.system.Enabled(i.GuildID(), plugin.Name) {
 		embed.Description += "\n" + i.T("settings.plugin_off")
 	}
 	var offered []discord.StringSelectMenuOption
 	for _, setting := range all {
-		name := shorten(framework.Escape(setting.Label), longestOption/2)
+		name := framework.Shorten(framework.Escape(setting.Label), longestOption/2)
 		room := min(longestField, roomForFields/len(all)-length(name))
 		embed.Fields = append(embed.Fields, discord.EmbedField{Name: name, Value: state(i.T, setting, room)})
 		offered = append(offered, option(setting.Label, setting.Name, setting.Description))
@@ -90,12 +90,12 @@ func (c *command) pluginScreen(i *framework.Interaction, plugin *framework.Plugi
 }
 
 func (c *command) settingScreen(i *framework.Interaction, at place, setting framework.Setting, draft string) screen {
-	description := shorten(setting.Description, longestField)
+	description := framework.Shorten(setting.Description, longestField)
 	if setting.Input == discord.ComponentTypeTextInput && setting.Most > 1 {
 		description += "\n" + i.T("settings.one_a_line")
 	}
 	s := screen{embed: discord.Embed{
-		Title:       shorten(framework.Escape(setting.Label), longestOption),
+		Title:       framework.Shorten(framework.Escape(setting.Label), longestOption),
 		Description: description + "\n\n" + state(i.T, setting, longestText-length(description)-2),
 	}}
 	reset := discord.NewSecondaryButton(i.T("settings.reset"), c.ids.Generate(resetting{At: at}))
@@ -148,5 +148,5 @@ func (c *command) back(i *framework.Interaction, to place) discord.ButtonCompone
 }
 
 func option(label, value, description string) discord.StringSelectMenuOption {
-	return discord.StringSelectMenuOption{Label: shorten(label, longestOption), Value: value, Description: shorten(description, longestOption)}
+	return discord.StringSelectMenuOption{Label: framework.Shorten(label, longestOption), Value: value, Description: framework.Shorten(description, longestOption)}
 }

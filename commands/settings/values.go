@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,10 +24,10 @@ func state(t translate, setting framework.Setting, room int) string {
 		warning += "\n" + t("settings.withheld", framework.Args{"Role": spell(setting, role)})
 	}
 	if setting.Chosen || len(setting.Values) == 0 {
-		return shorten(values(t, setting, room-length(warning))+warning, room)
+		return framework.Shorten(values(t, setting, room-length(warning))+warning, room)
 	}
 	note := t("settings.default", framework.Args{"Value": ""})
-	return shorten(t("settings.default", framework.Args{"Value": values(t, setting, room-length(note))}), room)
+	return framework.Shorten(t("settings.default", framework.Args{"Value": values(t, setting, room-length(note))}), room)
 }
 
 // values lists as many as fit in room characters, and counts the rest.
@@ -44,7 +43,7 @@ func values(t translate, setting framework.Setting, room int) string {
 	for kept := len(shown) - 1; length(text) > room && kept > 0; kept-- {
 		text = strings.Join(shown[:kept], ", ") + " " + t("settings.more", framework.Args{"Count": len(shown) - kept})
 	}
-	return shorten(text, room)
+	return framework.Shorten(text, room)
 }
 
 func spell(setting framework.Setting, value string) string {
@@ -61,10 +60,3 @@ func spell(setting framework.Setting, value string) string {
 }
 
 func length(text string) int { return utf8.RuneCountInString(text) }
-
-func shorten(text string, limit int) string {
-	if length(text) <= limit {
-		return text
-	}
-	return strings.TrimRight(fmt.Sprintf("%.*s", max(limit-1, 0), text), `\`) + "…"
-}

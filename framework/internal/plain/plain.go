@@ -49,5 +49,5 @@ func Shorten(text string, limit int) string {
 	if utf8.RuneCountInString(text) <= limit {
 		return text
 	}
-	return fmt.Sprintf("%.*s…", limit-1, text)
+	return strings.TrimRight(fmt.Sprintf("%.*s", max(limit-1, 0), text), `\`) + "…" // no half of an escape stays
 }

@@ -31,3 +31,11 @@ func TestFold(t *testing.T) {
 		}
 	}
 }
+
+func TestShorten(t *testing.T) {
+	for text, want := range map[string]string{"äöüß": "äöüß", "äöüße": "äöü…", `ab\*c`: "ab…"} {
+		if got := plain.Shorten(text, 4); got != want {
+			t.Errorf("Shorten(%q, 4) = %q, want %q", text, got, want)
+		}
+	}
+}
