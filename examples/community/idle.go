@@ -8,6 +8,7 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
+	"go.uber.org/fx"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/jobs"
@@ -16,7 +17,7 @@ import (
 
 var idlePlugin = framework.Plugin{
 	Name: "idle", Description: "Archives the help forum's posts once they fall silent.",
-	Requires: []string{"jobs", "forum"}, Commands: []any{newIdlePosts}, Permissions: discord.PermissionManageThreads,
+	Requires: []string{"jobs", "forum"}, Options: fx.Invoke(watchIdlePosts), Permissions: discord.PermissionManageThreads,
 }
 
 type idlePosts struct {
@@ -27,15 +28,12 @@ type idlePosts struct {
 	settings framework.ServerSettings[forumSettings]
 }
 
-func newIdlePosts(api rest.Rest, guilds *state.State, system *framework.CommandSystem, clock framework.Clock,
+func watchIdlePosts(api rest.Rest, guilds *state.State, system *framework.CommandSystem, clock framework.Clock,
 	queue *jobs.Queue, s framework.ServerSettings[forumSettings],
-) *idlePosts {
+) {
 	p := &idlePosts{api, guilds, system, clock, s}
 	queue.Every("idle.archive", 10*time.Minute, p.archiveAll)
-	return p
 }
-
-func (*idlePosts) Setup(framework.ComponentIdGenerator) []framework.Route { return nil }
 
 func (p *idlePosts) archiveAll(ctx context.Context) error {
 	guilds, err := p.state.GuildIDs(ctx)

@@ -55,7 +55,7 @@ func (s *scams) Setup(framework.ComponentIdGenerator) []framework.Route {
 	}
 }
 
-// check makes no request. In a raid, what piles up while one deletion waits for Discord goes together in the next.
+// check leaves the deleting to the worker. In a raid, what piles up while one deletion waits for Discord goes together in the next.
 func (s *scams) check(ctx context.Context, m discord.Message) error {
 	if m.Member == nil || m.Author.Bot {
 		return nil
@@ -69,8 +69,7 @@ func (s *scams) check(ctx context.Context, m discord.Message) error {
 		return nil
 	}
 	guild, guildErr := s.ranks.Guild(ctx, *m.GuildID)
-	channel, err := s.ranks.Channel(ctx, m.ChannelID)
-	channel.Joined = []snowflake.ID{m.Author.ID} // whoever writes in a thread is in it
+	channel, err := s.ranks.Channel(ctx, m.ChannelID, m.Author.ID)
 	if err = cmp.Or(guildErr, err); err != nil || guild.PermissionsIn(channel, *m.Member).Has(discord.PermissionManageMessages) {
 		return err
 	}
