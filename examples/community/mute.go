@@ -71,7 +71,7 @@ type muteOptions struct {
 
 func (m *mutes) mute(ctx context.Context, e *framework.SlashEvent, o muteOptions) error {
 	job := mute{e.GuildID(), o.Member.User.ID, m.settings.Get(e.GuildID()).Role.ID, e.User().Username + ": " + o.Reason}
-	if err := cmp.Or(m.vet(ctx, e, o.Member.Member), m.vetRole(ctx, job)); err != nil {
+	if err := m.vet(ctx, e, o.Member.Member); err != nil {
 		return err
 	}
 	end := m.clock.Now().Add(o.For)
@@ -108,10 +108,7 @@ func (m *mutes) enforce(ctx context.Context, job mute) error {
 			return err
 		}
 		if running > 0 {
-			if err := m.vetRole(ctx, job); err != nil {
-				return err
-			}
-			return unlessGone(m.rest.AddMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason(job.Why)))
+			return m.give(ctx, job)
 		}
 		err := unlessGone(m.rest.RemoveMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason("The mute is over")))
 		if err == nil {
@@ -121,16 +118,16 @@ func (m *mutes) enforce(ctx context.Context, job mute) error {
 	})
 }
 
-// vetRole refuses a role that has gained power, or risen above the bot, since it was set.
-func (m *mutes) vetRole(ctx context.Context, job mute) error {
+// give vets the role itself, since it may no longer be the one in the settings.
+func (m *mutes) give(ctx context.Context, job mute) error {
 	guild, err := ranks.From(m.state).Guild(ctx, job.GuildID)
 	if err == nil {
 		err = ranks.From(m.state).VetHandout(ctx, guild, nil, job.RoleID)
 	}
-	if unfit, ok := errors.AsType[*ranks.UnfitError](err); ok {
-		return framework.Refusef("I can't hand out %s (`%s`).", discord.RoleMention(job.RoleID), unfit.Reason)
+	if err != nil {
+		return err
 	}
-	return err
+	return unlessGone(m.rest.AddMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason(job.Why)))
 }
 
 func unlessGone(err error) error {

@@ -61,7 +61,10 @@ func TestAMuteIsExtendedAndEndsWhileItsMemberIsAway(t *testing.T) {
 	ann.Join()
 	want(t, "muted after the second", ann.HasRole(role), false)
 
+	mod.Slash("mute", options{"member": ann, "for": "1h", "reason": "noise"})
+	ann.Leave()
 	must(t, b.Discord.UpdateRole(b.GuildID, role.ID, func(r *emulator.Role) { r.Permissions = emulator.BanMembers }))
-	mod.Slash("mute", options{"member": ann, "for": "1h", "reason": "noise"}).WantContains("can't hand out")
-	want(t, "given a role with power", ann.HasRole(role), false)
+	ann.Join()
+	b.WantError("cannot be handed out")
+	want(t, "given a role that has gained power", ann.HasRole(role), false)
 }
