@@ -124,7 +124,7 @@ func TestAnAnswerIsInTheLanguageOfItsQuestion(t *testing.T) {
 			if m.Content == "hush" {
 				return nil
 			}
-			return framework.Refuse(e.T("framework.done") + " " + e.Member().User.Username)
+			return e.Say(ctx, e.T("framework.done")+" "+e.Member().User.Username)
 		})))
 	ann := b.User("ann").Speaking(discord.LocaleGerman)
 	ann.Slash("name")

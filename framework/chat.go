@@ -156,10 +156,16 @@ func (c *chat) situate(ctx context.Context, in *wire.Interaction) (*ranks.Guild,
 	return guild, err
 }
 
-// answerInChat has the last word where the replies go. An answer needs no sign that it was taken.
+// answerInChat has the last word where the replies go, unless it is confidential. An answer needs no sign that it was taken.
 func (x *exchange) answerInChat(ctx context.Context, message string) error {
 	if message == "" && x.route.kind == answerRoute {
 		return nil
+	}
+	if x.confidential {
+		if x.Reply(ctx, discord.MessageCreate{Content: message, Flags: discord.MessageFlagEphemeral}) == nil {
+			return nil
+		}
+		message = x.T("framework.refused") // the user takes no direct messages
 	}
 	return x.Say(ctx, cmp.Or(message, x.T("framework.done")))
 }

@@ -45,6 +45,9 @@ type exchange struct {
 	deadline *time.Timer
 	watchdog *watchdog
 
+	// confidential says that the last word is an author's, who was promised that it is private.
+	confidential bool
+
 	autoDeferred atomic.Bool
 	dequeued     atomic.Bool
 	ended        atomic.Bool
@@ -252,6 +255,7 @@ func (x *exchange) lastWord(err error) wiring.Trace {
 		if refusal.blank() {
 			message = x.T("framework.refused")
 		}
+		x.confidential = !refusal.own && !refusal.blank()
 	} else if err != nil {
 		message, trace = x.apologise(err)
 	}

@@ -22,6 +22,8 @@ import (
 type Refusal struct {
 	Message string
 	outcome wiring.Outcome
+	// own marks the framework's words, which tell no secret and so may stand in a channel.
+	own bool
 }
 
 func (r *Refusal) Error() string { return r.Message }
@@ -29,13 +31,14 @@ func (r *Refusal) Error() string { return r.Message }
 func (r *Refusal) blank() bool { return strings.TrimSpace(r.Message) == "" }
 
 // Refuse returns an error that ends a handler, a check or middleware with a private message for the user.
+// In chat, that is a direct message.
 func Refuse(message string) error { return &Refusal{Message: message} }
 
 // Refusef is [Refuse] with formatting.
 func Refusef(format string, args ...any) error { return Refuse(fmt.Sprintf(format, args...)) }
 
 func (i *Interaction) refuse(key string, args ...Args) *Refusal {
-	return &Refusal{Message: i.T("framework."+key, args...)}
+	return &Refusal{Message: i.T("framework."+key, args...), own: true}
 }
 
 func (r *Refusal) as(outcome wiring.Outcome) *Refusal {
@@ -122,5 +125,7 @@ func (x *exchange) reword(message string, failure Failure, log *slog.Logger) str
 			}
 		}
 	}()
-	return <-verdicts
+	verdict := <-verdicts
+	x.confidential = verdict != message
+	return verdict
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -53,7 +52,7 @@ func (t *tags) show(ctx context.Context, e *framework.SlashEvent, o tag) error {
 	var text string
 	err := t.db.NewRaw(`SELECT content FROM tags WHERE guild_id = ? AND name = ?`, e.GuildID(), o.key()).Scan(ctx, &text)
 	if errors.Is(err, sql.ErrNoRows) {
-		return framework.Refusef("There is no tag %s.", o)
+		return e.Say(ctx, fmt.Sprintf("There is no tag %s.", o))
 	} else if err != nil {
 		return err
 	}
@@ -67,8 +66,10 @@ func (t *tags) suggest(ctx context.Context, e *framework.AutocompleteEvent, _ ta
 }
 
 func (t *tags) ask(ctx context.Context, e *framework.SlashEvent, o tag) error {
-	if taken, err := t.db.NewSelect().Table("tags").Where("guild_id = ? AND name = ?", e.GuildID(), o.key()).Exists(ctx); err != nil || taken {
-		return cmp.Or(err, framework.Refusef("There is a tag %s already.", o))
+	if taken, err := t.db.NewSelect().Table("tags").Where("guild_id = ? AND name = ?", e.GuildID(), o.key()).Exists(ctx); err != nil {
+		return err
+	} else if taken {
+		return e.Say(ctx, fmt.Sprintf("There is a tag %s already.", o))
 	}
 	return e.Ask(ctx, fmt.Sprintf("What should %s say?", o), o, 5*time.Minute)
 }
@@ -79,7 +80,7 @@ func (t *tags) save(ctx context.Context, e *framework.Event, o tag, answer disco
 	}
 	err := t.db.NewRaw(`INSERT INTO tags VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING name`, e.GuildID(), o.key(), e.User().ID, answer.Content).Scan(ctx, &o.Name)
 	if errors.Is(err, sql.ErrNoRows) {
-		return framework.Refusef("Someone else has just created %s.", o)
+		return e.Say(ctx, fmt.Sprintf("Someone else has just created %s.", o))
 	} else if err != nil {
 		return err
 	}
@@ -90,7 +91,7 @@ func (t *tags) delete(ctx context.Context, e *framework.SlashEvent, o tag) error
 	err := t.db.NewRaw(`DELETE FROM tags WHERE guild_id = ? AND name = ? AND (author_id = ? OR ?) RETURNING name`,
 		e.GuildID(), o.key(), e.User().ID, e.Member().Permissions.Has(discord.PermissionManageMessages)).Scan(ctx, &o.Name)
 	if errors.Is(err, sql.ErrNoRows) {
-		return framework.Refusef("There is no tag %s that you may delete.", o)
+		return e.Say(ctx, fmt.Sprintf("There is no tag %s that you may delete.", o))
 	} else if err != nil {
 		return err
 	}

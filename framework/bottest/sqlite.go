@@ -13,7 +13,7 @@ import (
 
 // coreDatabase is a SQLite file with the framework's tables and no rows. Making those is most of a bot's first start.
 var coreDatabase = sync.OnceValues(func() ([]byte, error) {
-	dir, err := os.MkdirTemp("", "bottest") //nolint:usetesting // it serves every test
+	dir, err := os.MkdirTemp("", "bottest")
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ var (
 )
 
 // covers declares an area, in the file that implements it: var _ = covers(area{...}).
-func covers(a area) struct{} {
+func covers(a area) struct{} { //nolint:unparam // a declaration needs a value
 	areas = append(areas, a)
 	for route, h := range a.routes {
 		routeTree.add(route)

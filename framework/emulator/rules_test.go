@@ -54,7 +54,9 @@ func TestVersion9TakesAReasonFromTheQuery(t *testing.T) {
 	path := fmt.Sprintf("%s/guilds/%s/members/%s?reason=too+loud", strings.Replace(f.URL(), "v10", "v9", 1), f.guild, f.ann.ID)
 	kick := must(http.NewRequestWithContext(f.ctx, http.MethodDelete, path, nil))
 	kick.Header.Set("Authorization", "Bot "+f.Token())
-	f.ok(must(f.http.Do(kick)).Body.Close())
+	kicked, err := f.http.Do(kick)
+	f.ok(err)
+	f.ok(kicked.Body.Close())
 	f.allow(emulator.ViewAuditLog)
 	f.call("GET $g/audit-logs?action_type=20").ok("audit_log_entries.0.reason", "too loud")
 }

@@ -1,6 +1,7 @@
 package state_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/disgoorg/disgo/gateway"
@@ -49,7 +50,7 @@ func reads(d *emulator.Discord, do func()) (count int) {
 	before := len(d.Requests())
 	do()
 	for _, request := range d.Requests()[before:] {
-		if request.Method == "GET" {
+		if request.Method == http.MethodGet {
 			count++
 		}
 	}

@@ -93,7 +93,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 }
 
 func (w *world) start() {
-	note := func(roles ...discord.Role) error {
+	note := func(roles ...discord.Role) {
 		for _, role := range roles {
 			if role.ID == snowflake.ID(w.marker) {
 				w.reached.Store(role.Name)
@@ -103,12 +103,11 @@ func (w *world) start() {
 		case w.progress <- struct{}{}:
 		default:
 		}
-		return nil
 	}
 	p := plugin(allIntents,
-		framework.On(func(_ context.Context, e gateway.EventGuildRoleUpdate) error { return note(e.Role) }),
-		framework.On(func(_ context.Context, e gateway.EventGuildCreate) error { return note(e.Roles...) }),
-		framework.On(func(context.Context, gateway.EventResumed) error { return note() }),
+		framework.On(func(_ context.Context, e gateway.EventGuildRoleUpdate) error { note(e.Role); return nil }),
+		framework.On(func(_ context.Context, e gateway.EventGuildCreate) error { note(e.Roles...); return nil }),
+		framework.On(func(context.Context, gateway.EventResumed) error { note(); return nil }),
 	)
 	p.Options = fx.Populate(&w.state, &w.rest)
 	bot := get(w.config.Start(w.Context(), p))
