@@ -11,8 +11,8 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 	"github.com/buttonwood-go/buttonwood/internal/caches"
 )
 

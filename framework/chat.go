@@ -11,8 +11,8 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/access"
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
 	"github.com/buttonwood-go/buttonwood/framework/internal/reply"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"

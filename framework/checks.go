@@ -11,7 +11,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
-	"github.com/buttonwood-go/buttonwood/framework/internal/access"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/access"
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
 	"github.com/buttonwood-go/buttonwood/internal/wait"

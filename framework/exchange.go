@@ -10,7 +10,7 @@ import (
 	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
 	"github.com/buttonwood-go/buttonwood/framework/internal/workers"
 	"github.com/buttonwood-go/buttonwood/internal/cluster"

@@ -8,7 +8,7 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/rest"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/access"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
 )
 
 // accessTimeout bounds a question to Discord about the bot's own access.

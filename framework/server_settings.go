@@ -10,7 +10,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
-	"github.com/buttonwood-go/buttonwood/framework/internal/serversettings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/serversettings"
 )
 
 // ChannelRef is a channel in a server's settings. Its ID is zero, and IsSet false, if none was chosen or it has been deleted.

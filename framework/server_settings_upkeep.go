@@ -10,7 +10,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
-	"github.com/buttonwood-go/buttonwood/framework/internal/serversettings"
+	"github.com/buttonwood-go/buttonwood/framework/internal/config/serversettings"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
 	"github.com/buttonwood-go/buttonwood/framework/ranks"
 	"github.com/buttonwood-go/buttonwood/framework/state"

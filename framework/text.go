@@ -1,6 +1,6 @@
 package framework
 
-import "github.com/buttonwood-go/buttonwood/framework/internal/plain"
+import "github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 
 // Escape makes a name, or anything else that a user wrote, show in a message as it is: a role called ||Crew||
 // is no spoiler, and nothing becomes a link or a mention. It is not for code blocks, labels or choices,

@@ -12,9 +12,9 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+	"github.com/buttonwood-go/buttonwood/framework/internal/bind/words"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wiring"
-	"github.com/buttonwood-go/buttonwood/framework/internal/words"
 )
 
 // Text makes a slash command, or all of a group's, also answer a message such as "@Bot tag show rules", or with

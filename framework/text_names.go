@@ -12,10 +12,10 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
+	"github.com/buttonwood-go/buttonwood/framework/internal/bind/words"
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds"
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
-	"github.com/buttonwood-go/buttonwood/framework/internal/words"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 	"github.com/buttonwood-go/buttonwood/framework/ranks"
 	"github.com/buttonwood-go/buttonwood/framework/state"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/words"
+	"github.com/buttonwood-go/buttonwood/framework/internal/bind/words"
 )
 
 const (

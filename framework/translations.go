@@ -11,7 +11,7 @@ import (
 	"github.com/disgoorg/disgo/discord"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/config/locale"
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 )
 
 //go:embed locales

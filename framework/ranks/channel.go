@@ -6,7 +6,7 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/access"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
 )
 
 // Channel is the part of a channel that decides permissions. Unlike disgo's types it decodes whatever its Type.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 )
 
 const (

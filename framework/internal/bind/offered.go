@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 )
 
 const longestChoiceLabel = 100

@@ -11,9 +11,9 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 )
 
 // Mentionable is a user or a role: exactly one of the two is set, unless Discord told an autocomplete only the ID.

@@ -10,10 +10,10 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+	"github.com/buttonwood-go/buttonwood/framework/internal/bind/words"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
-	"github.com/buttonwood-go/buttonwood/framework/internal/words"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 )
 
 // The ways in which only typed words can fail, since for a slash command Discord's app rules them out.

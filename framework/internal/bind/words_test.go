@@ -12,8 +12,8 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/bind"
+	"github.com/buttonwood-go/buttonwood/framework/internal/bind/words"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
-	"github.com/buttonwood-go/buttonwood/framework/internal/words"
 )
 
 type typedOptions struct {

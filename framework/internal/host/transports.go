@@ -13,8 +13,8 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/internal/endpoint"
-	"github.com/buttonwood-go/buttonwood/framework/internal/handover"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards/handover"
 )
 
 func (b *Bot) overHTTP() bool { return b.config.Env.InteractionsAddr != "" || b.config.OwnServer }

@@ -8,7 +8,7 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/access"
+	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 )
 

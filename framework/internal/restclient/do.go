@@ -11,9 +11,9 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire"
 	"github.com/buttonwood-go/buttonwood/framework/internal/wire/codec"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 

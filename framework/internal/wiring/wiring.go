@@ -16,9 +16,9 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/commandset"
-	"github.com/buttonwood-go/buttonwood/framework/internal/handover"
 	"github.com/buttonwood-go/buttonwood/framework/internal/restclient"
 	"github.com/buttonwood-go/buttonwood/framework/internal/shards"
+	"github.com/buttonwood-go/buttonwood/framework/internal/shards/handover"
 	"github.com/buttonwood-go/buttonwood/internal/cluster"
 )
 

@@ -3,7 +3,7 @@ package plain_test
 import (
 	"testing"
 
-	"github.com/buttonwood-go/buttonwood/framework/internal/plain"
+	"github.com/buttonwood-go/buttonwood/framework/internal/wire/plain"
 )
 
 func TestEscape(t *testing.T) {
