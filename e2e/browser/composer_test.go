@@ -30,6 +30,7 @@ func TestAPastedValueMayHoldAnOptionsName(t *testing.T) {
 		"/hide text:at 10:30 see https://a.b":  "text=at 10:30 see https://a.b",
 		"/remind in:10m text:due in: 2d":       "in=10m|text=due in: 2d",
 		"/remind in: 10m text: due in: 2d":     "in=10m|text=due in: 2d",
+		"/remind text:due in: 2d":              "text=due|in=2d",
 		"/remind text:due in: 2d in:10m":       "text=due in: 2d|in=10m",
 		"  /Remind water the plants IN:1 hour": "text=water the plants|in=1 hour",
 	} {

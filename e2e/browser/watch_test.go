@@ -3,6 +3,7 @@ package browser_test
 import (
 	"bufio"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +21,7 @@ type project struct {
 	lines chan string
 }
 
+// watchProject is not for parallel tests: its builds would starve the bots of others, which have 3 s to answer.
 func watchProject(tb testing.TB) (project, instance) {
 	tb.Helper()
 	if runtime.GOOS == "windows" {
@@ -58,8 +60,10 @@ func watchProject(tb testing.TB) (project, instance) {
 			tb.Log(line)
 		}
 		p.check(run.Wait())
-		if left, _ := filepath.Glob(filepath.Join(scratch, "buttonwood-*")); len(left) > 0 {
-			tb.Errorf("it left %v", left)
+		for _, pattern := range []string{"buttonwood-*", "go-build*"} {
+			if left, _ := filepath.Glob(filepath.Join(scratch, pattern)); len(left) > 0 {
+				tb.Errorf("it left %v", left)
+			}
 		}
 	})
 	return p, instance{url: regexp.MustCompile(`http://\S+`).FindString(p.printed("The playground is at"))}
@@ -106,7 +110,6 @@ func (p project) printed(text string) string {
 }
 
 func TestWatchSwapsTheBotUnderThePage(t *testing.T) {
-	t.Parallel()
 	p, in := watchProject(t)
 	page := open(t, in)
 	page.see("#channels", "lobby")
@@ -162,7 +165,6 @@ func TestWatchSwapsTheBotUnderThePage(t *testing.T) {
 }
 
 func TestWatchGoesOnAfterAnExitAndAnEditedMigration(t *testing.T) {
-	t.Parallel()
 	p, in := watchProject(t)
 	page := open(t, in)
 	page.send("/quit")
@@ -179,4 +181,18 @@ func TestWatchGoesOnAfterAnExitAndAnEditedMigration(t *testing.T) {
 	page.send("/hello")
 	page.click(".message button", "Wave")
 	page.see(".message", "old wave at ann, 0 h ahead")
+
+	p.edit("func main() {", `func init() { panic("too early") }; func main() {`)
+	p.printed("has a problem")
+	if got := fetch(t, http.MethodPost, in.url+"/api/reset", "{}"); !strings.Contains(got.body, "too early") {
+		t.Errorf("a reset with a build that cannot be launched got %+v", got)
+	}
+	page.skipAhead("1 hour")
+	page.see("#clock", "+1 h")
+	if resets := script[int](page, `return (await import("./js/state.js")).state.bot.resets`); resets != 1 {
+		t.Errorf("the page was told of %d resets, and one took place", resets)
+	}
+
+	p.edit("old wave", "last wave") // to be stopped in the middle of a build
+	script[bool](page, `return until("the build", () => Boolean(find("#building", "Building") || !find("#problem")))`)
 }

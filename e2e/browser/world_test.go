@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/buttonwood-go/buttonwood/commands/spoiler"
 	"github.com/buttonwood-go/buttonwood/framework"
@@ -100,6 +101,58 @@ func TestAShapedWorldIsKeptUntilReset(t *testing.T) {
 	for _, page := range []tab{page, open(t, startWith(t))} {
 		if got := script[string](page, `return location.hash`); got != ids {
 			t.Errorf("the owner and #general are %s, and were %s", got, ids)
+		}
+	}
+}
+
+func TestAKeptWorldOutlivesACrash(t *testing.T) {
+	t.Parallel()
+	running, left := t.TempDir(), t.TempDir()
+	page := open(t, start(t, playground.Config{NoBot: true, Keep: running}))
+	page.send("Last words")
+
+	// What is in the folder while it runs is what a crash would leave.
+	for tick, timeout := time.Tick(20*time.Millisecond), time.After(time.Minute); ; {
+		if world, _ := os.ReadFile(filepath.Join(running, "world.json")); strings.Contains(string(world), "Last words") {
+			page.must(os.WriteFile(filepath.Join(left, "world.json"), world, 0o600))
+			break
+		}
+		select {
+		case <-tick:
+		case <-timeout:
+			t.Fatal("the message is not saved while the playground runs")
+		}
+	}
+	page.must(os.WriteFile(filepath.Join(left, "playground.lock"), nil, 0o600))
+	open(t, start(t, playground.Config{NoBot: true, Keep: left})).see(".message", "Last words")
+}
+
+func TestEditingAWorldKeepsWhatThePageChanged(t *testing.T) {
+	t.Parallel()
+	config := playground.Config{NoBot: true, Keep: t.TempDir(), World: playground.World{Roles: []emulator.Role{{Name: "Helper"}}}}
+	first := start(t, config)
+	page := open(t, first)
+	page.rightClick("#roles button", "Helper")
+	page.see(`[role="menuitem"]`, "Copy Role ID")
+	page.click(`[role="menuitem"]`, "Edit Role")
+	page.click("dialog .choice", "Ban Members")
+	page.save("Save")
+	page.choose("#bot button", "", "Leave Server")
+	page.see("#bot", "Not in the server")
+	page.must(first.stop())
+
+	config.World = playground.World{Roles: []emulator.Role{{Name: "Helper"}, {Name: "Guest"}}, BotPermissions: emulator.KickMembers}
+	page = open(t, start(t, config))
+	page.choose("#bot button", "", "Join Server")
+	page.see("#roles button", "Buttonwood")
+	for name, want := range map[string]string{
+		"Helper":     fmt.Sprintf("%d at 2", emulator.BanMembers),
+		"Buttonwood": fmt.Sprintf("%d at %d", emulator.KickMembers, emulator.BotRolePosition),
+	} {
+		if got := script[string](page, `
+			const role = (await import("./js/state.js")).state.guild.roles.find(({name}) => name === args[0]);
+			return role.permissions + " at " + role.position`, name); got != want {
+			t.Errorf("the role %s has the permissions %s, want %s", name, got, want)
 		}
 	}
 }

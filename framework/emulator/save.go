@@ -32,7 +32,7 @@ type saved struct {
 
 // Save writes the world to world.json and uploads/ in a folder: the guilds with all that is in them, users, messages,
 // commands, the skipped time, and the interactions whose tokens still work. An interrupted Save leaves the last one whole.
-// Do not run two at once on one folder.
+// The folder must be one of its own, since uploads that the world has dropped are deleted. Do not run two at once on it.
 func (d *Discord) Save(dir string) error {
 	state, files := d.capture()
 	data, err := json.Marshal(state)
@@ -79,11 +79,17 @@ func (d *Discord) capture() (state any, files map[ID]File) {
 	return takeApart(reflect.ValueOf(&s).Elem()), maps.Clone(d.files)
 }
 
+// writeWhole replaces a file so that a crash, even of the machine, leaves the old one or the new one.
 func writeWhole(path string, data []byte) error {
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
 		return err
 	}
-	return os.Rename(path+".new", path)
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return os.Rename(file.Name(), path)
 }
 
 // Load replaces the world with one that [Discord.Save] wrote, forgets the requests so far, and ends every gateway session.

@@ -29,11 +29,14 @@ func (s *server) restart(ctx context.Context) (restarted, error) {
 // reset empties the world and the database, and furnishes them anew.
 func (s *server) reset(ctx context.Context) error {
 	defer s.changes.refresh()
-	defer s.folders.resets.Add(1)
+	var done int64 // a build that cannot be launched leaves all as it was
+	defer func() { s.folders.resets.Add(done) }()
 	if s.bot == nil {
+		done = 1
 		return errors.Join(s.empty(), s.furnisher.furnish(s.world), s.save())
 	}
 	err := s.bot.restart(ctx, swapGrace, func() error {
+		done = 1
 		s.bot.traces.clear()
 		return s.empty()
 	})

@@ -41,11 +41,13 @@ func (f *furnisher) furnish(w World) error {
 		f.once("guild", []string{w.Name, w.Locale}, func() error {
 			return f.discord.UpdateGuild(f.guildID, func(g *emulator.Guild) { g.Name, g.Locale = w.Name, w.Locale })
 		}),
-		f.once("BotPermissions", w.BotPermissions, func() error {
-			return f.discord.UpdateRole(f.guildID, f.guild().BotRoleID, func(r *emulator.Role) { r.Permissions = w.BotPermissions })
-		}))
+		f.once("BotPermissions", w.BotPermissions, func() error { return f.permitBot(w.BotPermissions) }))
 	for _, role := range w.Roles {
-		err = errors.Join(err, f.once("role "+role.Name, role, func() error { return f.saveRole(role) }))
+		unranked := role
+		unranked.Position = 0 // a new neighbour moves it, and that is no edit
+		err = errors.Join(err,
+			f.once("role "+role.Name, unranked, func() error { return f.saveRole(role) }),
+			f.once("rank of "+role.Name, role.Position, func() error { return f.rankRole(role) }))
 	}
 	for _, user := range w.Users {
 		err = errors.Join(err, f.once("user "+user.Name, user, func() error { return f.saveUser(user) }))
@@ -95,6 +97,24 @@ func (f *furnisher) roleOrUser(name string) (emulator.ID, error) {
 		return id, nil
 	}
 	return f.role(name)
+}
+
+// permitBot also holds for a bot that has left the guild, when it joins again.
+func (f *furnisher) permitBot(permissions emulator.Permissions) error {
+	f.discord.SetInvitePermissions(permissions)
+	if role := f.guild().BotRoleID; role != 0 {
+		return f.discord.UpdateRole(f.guildID, role, func(r *emulator.Role) { r.Permissions = permissions })
+	}
+	return nil
+}
+
+func (f *furnisher) rankRole(role emulator.Role) error {
+	for _, old := range f.guild().Roles {
+		if old.Name == role.Name && old.Position != role.Position {
+			return f.discord.UpdateRole(f.guildID, old.ID, func(r *emulator.Role) { r.Position = role.Position })
+		}
+	}
+	return nil
 }
 
 func (f *furnisher) saveRole(role emulator.Role) error {

@@ -127,14 +127,26 @@ func (s *server) save() error {
 	if err == nil {
 		err = s.discord.Save(s.folders.home)
 	}
-	path := s.folders.notes()
 	if err == nil {
-		err = os.WriteFile(path+".new", text, 0o600)
+		err = writeWhole(s.folders.notes(), text)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot keep the world: %w", err)
 	}
-	return os.Rename(path+".new", path)
+	return nil
+}
+
+// writeWhole replaces a file so that a crash, even of the machine, leaves the old one or the new one.
+func writeWhole(path string, data []byte) error {
+	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return os.Rename(file.Name(), path)
 }
 
 // saveChanges saves the world soon after each change, until ctx ends.
@@ -156,8 +168,10 @@ func (s *server) saveChanges(ctx context.Context, failed func(error)) {
 func (s *server) empty() (err error) {
 	s.folders.saving.Lock()
 	defer s.folders.saving.Unlock()
-	for _, suffix := range []string{"-wal", "-shm", ""} {
-		err = errors.Join(err, os.RemoveAll(s.folders.database()+suffix))
+	// The notes go first: after a crash, they would claim that the World's entries are there.
+	database := s.folders.database()
+	for _, path := range []string{s.folders.notes(), database + "-wal", database + "-shm", database} {
+		err = errors.Join(err, os.RemoveAll(path))
 	}
 	s.furnisher.applied.Clear()
 	s.dismissed.Clear()

@@ -22,6 +22,8 @@ import (
 type sources struct {
 	main  string
 	flags []string
+	// scratch takes the go command's temporary files, which it leaves behind when it is killed.
+	scratch string
 	// paths are the files and folders to watch.
 	paths []string
 }
@@ -32,13 +34,13 @@ type edition struct {
 	modified time.Time
 }
 
-func findSources(ctx context.Context) (*sources, error) {
+func findSources(ctx context.Context, scratch string) (*sources, error) {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return nil, errors.New("this program was not built from a Go module")
 	}
 	// Leaving out what only debuggers read makes linking quicker. A later -ldflags overrides it.
-	s := &sources{main: info.Path, flags: []string{"-buildvcs=false", "-ldflags=-s -w"}}
+	s := &sources{main: info.Path, scratch: scratch, flags: []string{"-buildvcs=false", "-ldflags=-s -w"}}
 	if s.main == "command-line-arguments" { // go run main.go
 		s.main = folderOfMain()
 	}
@@ -68,6 +70,7 @@ func folderOfMain() string {
 func (s *sources) run(ctx context.Context, args ...string) ([]byte, error) {
 	var complaints strings.Builder
 	command := exec.CommandContext(ctx, "go", slices.Concat(args, s.flags, []string{s.main})...) //nolint:gosec // the author's own build
+	command.Env = append(os.Environ(), "GOTMPDIR="+s.scratch)
 	command.Stderr, command.WaitDelay = &complaints, time.Second
 	output, err := command.Output()
 	if text := strings.TrimSpace(complaints.String()); err != nil && text != "" {

@@ -48,7 +48,7 @@ func newRebuilder(ctx context.Context, b *bot, scratch string, out io.Writer) (*
 		return nil, err
 	}
 	r := &rebuilder{bot: b, out: out, built: filepath.Join(scratch, "build", filepath.Base(own))}
-	if r.sources, err = findSources(ctx); err != nil {
+	if r.sources, err = findSources(ctx, scratch); err != nil {
 		return nil, fmt.Errorf("cannot watch: %w", err)
 	}
 	r.newest.Store(&own)

@@ -1,4 +1,4 @@
-// Context menus of messages, users and channels.
+// Context menus of messages, users, channels and roles.
 
 import { attempt } from "./api.js";
 import { localised } from "./commands.js";
@@ -69,6 +69,9 @@ export function channelMenu(event, channel) {
       group("Permissions here for", holders.map(({ id, name }) => item(name, () => editOverwrite(channel, id, name)))),
   ]);
 }
+
+export const roleMenu = (event, role) =>
+  openMenu(event, "Role", (item) => [item("Copy Role ID", () => copy(role.id)), item("Edit Role", () => editRole(role))]);
 
 const copy = (text) => navigator.clipboard.writeText(text).then(() => toast("Copied."), toastError);
 

@@ -4,7 +4,7 @@ import { byId, fill, h } from "./dom.js";
 import { icon, iconButton } from "./icons.js";
 import { look } from "./live.js";
 import { recall, remember } from "./memory.js";
-import { channelMenu, userMenu } from "./menus.js";
+import { channelMenu, roleMenu, userMenu } from "./menus.js";
 import { appTag, avatar, displayName, nameColor, roleDot, rolesOf } from "./people.js";
 import { editChannel, editPerson, editRole } from "./shape.js";
 import { channelIcon, childrenOf, findChannel, findMember, isCategory, isDirect, isThread, on, state } from "./state.js";
@@ -78,7 +78,9 @@ function drawPeople() {
 
 function drawRoles() {
   fill(byId("roles"), state.guild.roles.map((role) =>
-    h("button.chip", { "data-key": `role:${role.id}`, title: "Edit the role", onclick: () => editRole(role) }, roleDot(role), role.name)));
+    h("button.chip", {
+      "data-key": `role:${role.id}`, title: "Edit the role", onclick: () => editRole(role), oncontextmenu: (event) => roleMenu(event, role),
+    }, roleDot(role), role.name)));
 }
 
 function drawBot() {
