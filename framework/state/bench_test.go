@@ -67,9 +67,11 @@ func TestAChangeSurvivesOneInAnotherGuildAndAHandOver(t *testing.T) {
 		clear(borrowed)
 		apply(gateway.EventTypeGuildRoleDelete, fmt.Appendf(nil, `{"guild_id":"%d","role_id":"%d"}`, guild, firstRole))
 	}
+	apply(gateway.EventTypeGuildDelete, []byte(`{"id":"5","unavailable":true}`))
 	next, _ := liveMirror(t)
 	must(t, next.Restore(onlyShard, get(m.Save(onlyShard))))
 	next.ShardChanged(onlyShard, shards.Live)
+	equal(t, "guilds, with one in an outage", len(next.GuildsOf(onlyShard)), 3)
 	for _, s := range []*state.State{(*state.State)(m), (*state.State)(next)} {
 		for _, guild := range []snowflake.ID{benchGuild, benchGuild + 1} {
 			equal(t, "the channel", get(s.Channels(t.Context(), guild))[0].Name(), "new")

@@ -14,13 +14,17 @@ import (
 )
 
 // snapshotFormat changes with the meaning of any exported field of a snapshot.
-const snapshotFormat = 1
+const snapshotFormat = 2
+
+// usualGuild is room for a stored guild of some 50 roles and as many channels.
+const usualGuild = 10 << 10
 
 // snapshot is one shard's share of the mirror, for the process that resumes its session.
 type snapshot struct {
-	Format   int
-	Self     uint64
-	Guilds   map[snowflake.ID]*guild
+	Format int
+	Self   uint64
+	// GuildIDs name the guilds that follow, each a value of its own: gob would copy a large one again and again.
+	GuildIDs []snowflake.ID
 	Members  []stored
 	Messages []stored // oldest first
 }
@@ -40,16 +44,11 @@ func (m *Mirror) Save(id shards.ID) ([]byte, error) {
 	if s := m.shards[id]; s == nil || !s.listed {
 		return nil, errors.New("the shard's guilds are not known")
 	}
-	s := snapshot{Format: snapshotFormat, Self: m.self.Load(), Guilds: map[snowflake.ID]*guild{}}
+	s := snapshot{Format: snapshotFormat, Self: m.self.Load()}
 	arrivals := map[uint64]snowflake.ID{}
 	for guildID, g := range m.guilds {
 		if g.shard == m.shards[id] {
-			s.Guilds[guildID], arrivals[g.arrival] = g, guildID
-			if g == m.loose {
-				packed := *g
-				packed.Roles, packed.Channels = g.Roles.packed(), g.Channels.packed()
-				s.Guilds[guildID] = &packed
-			}
+			s.GuildIDs, arrivals[g.arrival] = append(s.GuildIDs, guildID), guildID
 		}
 	}
 	if m.members != nil {
@@ -65,8 +64,16 @@ func (m *Mirror) Save(id shards.ID) ([]byte, error) {
 			s.Messages = append(s.Messages, stored{guildID, messageID, kept.object})
 		}
 	}
-	var encoded bytes.Buffer
-	err := gob.NewEncoder(&encoded).Encode(s)
+	encoded := bytes.NewBuffer(make([]byte, 0, len(s.GuildIDs)*usualGuild))
+	encoder := gob.NewEncoder(encoded)
+	err := encoder.Encode(s)
+	for _, guildID := range s.GuildIDs {
+		g := *m.guilds[guildID]
+		if g.available() {
+			g.Roles, g.Channels = g.Roles.packed(), g.Channels.packed()
+		}
+		err = errors.Join(err, encoder.Encode(&g))
+	}
 	return encoded.Bytes(), err
 }
 
@@ -79,18 +86,26 @@ func (m *Mirror) Restore(id shards.ID, saved []byte) error {
 		return errors.New("the last process kept no guild state")
 	}
 	var s snapshot
-	if err := gob.NewDecoder(bytes.NewReader(saved)).Decode(&s); err != nil {
+	decoder := gob.NewDecoder(bytes.NewReader(saved))
+	if err := decoder.Decode(&s); err != nil {
 		return fmt.Errorf("read the stored guild state: %w", err)
 	}
 	if s.Format != snapshotFormat {
 		return fmt.Errorf("the stored guild state has format %d, and this version reads %d", s.Format, snapshotFormat)
+	}
+	guilds := make(map[snowflake.ID]*guild, len(s.GuildIDs))
+	for _, guildID := range s.GuildIDs {
+		guilds[guildID] = &guild{}
+		if err := decoder.Decode(guilds[guildID]); err != nil {
+			return fmt.Errorf("read the stored guild %s: %w", guildID, err)
+		}
 	}
 	m.self.Store(s.Self)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.forgetShard(id)
 	m.shard(id).listed = true
-	for guildID, g := range s.Guilds {
+	for guildID, g := range guilds {
 		m.place(id, guildID, g)
 		if g.HasMembers = g.HasMembers && m.wantsMembers; g.HasMembers {
 			g.reserved = g.MemberCount
@@ -98,11 +113,11 @@ func (m *Mirror) Restore(id shards.ID, saved []byte) error {
 		}
 	}
 	for _, member := range s.Members {
-		m.putMember(s.Guilds[member.Guild], member.ID, member.Object)
+		m.putMember(guilds[member.Guild], member.ID, member.Object)
 	}
 	for _, message := range s.Messages {
 		if m.wantsMessages {
-			m.messages.put(message.ID, s.Guilds[message.Guild], message.Object)
+			m.messages.put(message.ID, guilds[message.Guild], message.Object)
 		}
 	}
 	return nil
