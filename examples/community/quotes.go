@@ -9,7 +9,6 @@ import (
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
-	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/framework"
@@ -54,7 +53,10 @@ func (q *quotes) starred(ctx context.Context, e gateway.EventMessageReactionAdd)
 	if quoted, err := q.db.NewSelect().Table("quotes").Where("message_id = ?", e.MessageID).Exists(ctx); err != nil || quoted {
 		return err
 	}
-	if leaks, err := q.wouldLeak(ctx, *e.GuildID, e.ChannelID, s.Board.ID); err != nil || leaks {
+	guild, guildErr := q.ranks.Guild(ctx, *e.GuildID)
+	channel, channelErr := q.ranks.Channel(ctx, e.ChannelID)
+	board, boardErr := q.ranks.Channel(ctx, s.Board.ID)
+	if err := cmp.Or(guildErr, channelErr, boardErr); err != nil || guild.Exposes(channel, board) {
 		return err
 	}
 	m, err := q.rest.GetMessage(e.ChannelID, e.MessageID, rest.WithCtx(ctx))
@@ -73,21 +75,4 @@ func (q *quotes) starred(ctx context.Context, e gateway.EventMessageReactionAdd)
 		_, err = q.db.ExecContext(ctx, `INSERT INTO quotes VALUES (?)`, m.ID)
 	}
 	return err
-}
-
-// wouldLeak reports whether some role can read the board, and not the channel.
-func (q *quotes) wouldLeak(ctx context.Context, guildID, channelID, boardID snowflake.ID) (bool, error) {
-	guild, guildErr := q.ranks.Guild(ctx, guildID)
-	channel, channelErr := q.ranks.Channel(ctx, channelID)
-	board, boardErr := q.ranks.Channel(ctx, boardID)
-	if err := cmp.Or(guildErr, channelErr, boardErr); err != nil {
-		return false, err
-	}
-	for role := range guild.Roles {
-		reader := discord.Member{RoleIDs: []snowflake.ID{role}}
-		if guild.PermissionsIn(board, reader) != 0 && guild.PermissionsIn(channel, reader) == 0 {
-			return true, nil
-		}
-	}
-	return false, nil
 }

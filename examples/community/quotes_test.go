@@ -36,6 +36,10 @@ func TestOnlyWhatTheBoardsReadersCanSeeIsQuoted(t *testing.T) {
 	}})
 	owner.React(owner.In(staff.ID).Post("a secret"), star)
 	owner.React(owner.In(owner.StartPrivateThread("plans").ID).Post("another"), star)
+	adult := owner.In(b.AddChannel(emulator.Channel{Name: "adult", NSFW: true}).ID)
+	restricted := adult.Post("not for all ages")
+	owner.React(restricted, star)
+	owner.React(owner.In(adult.StartThread(restricted, "more").ID).Post("nor is this"), star)
 	want(t, "quotes of secrets", len(b.Messages(board.ID)), 0)
 
 	owner.React(owner.Post(strings.Repeat("*\n", 999)+"*"), star)

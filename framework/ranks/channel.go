@@ -16,8 +16,9 @@ type Channel struct {
 	GuildID  snowflake.ID        `json:"guild_id"`
 	ParentID snowflake.ID        `json:"parent_id"`
 	Type     discord.ChannelType `json:"type"`
-	// Overwrites are the parent's, for a thread.
+	// Overwrites and NSFW are the parent's, for a thread.
 	Overwrites []Overwrite `json:"permission_overwrites"`
+	NSFW       bool        `json:"nsfw"`
 	// Joined are the users who are known to be in a private thread; see [Client.Channel].
 	Joined []snowflake.ID `json:"-"`
 }

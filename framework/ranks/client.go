@@ -73,7 +73,7 @@ func (c *Client) Channel(ctx context.Context, id snowflake.ID, users ...snowflak
 		return channel, err
 	}
 	parent, err := c.Channel(ctx, channel.ParentID)
-	channel.Overwrites = parent.Overwrites
+	channel.Overwrites, channel.NSFW = parent.Overwrites, parent.NSFW
 	if err == nil && channel.Type == discord.ChannelTypeGuildPrivateThread {
 		channel.Joined, err = c.mirror().Joined(ctx, id, users)
 	}
