@@ -9,13 +9,20 @@ import (
 	"github.com/disgoorg/disgo/rest"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
 )
 
 // accessTimeout bounds a question to Discord about the bot's own access.
 const accessTimeout = time.Second
 
-// explainObstacle says what is missing and who can mend it, if err is a refusal by Discord that is no fault of the bot's code.
+// explainObstacle says what is missing and who can mend it, if err is a role that must not be handed out,
+// or a refusal by Discord that is no fault of the bot's code.
 func (i *Interaction) explainObstacle(err error) (message string, ok bool) {
+	if unfit, ok := errors.AsType[*ranks.UnfitError](err); ok {
+		return i.T("framework.unfit."+string(unfit.Reason), Args{
+			"Role": unfit.Role.Mention(), "Permissions": PermissionNames(unfit.Powers), "Channel": discord.ChannelMention(unfit.Channel),
+		}), true
+	}
 	refusal, ok := errors.AsType[*rest.Error](err)
 	if !ok || refusal.Request == nil {
 		return "", false

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/disgoorg/snowflake/v2"
@@ -87,9 +88,14 @@ func (s ServerSettings[T]) Needs(names ...string) Check {
 		case surveying(ctx):
 			return nil
 		}
-		return i.refuse("settings.unset", Args{
-			"Settings": strings.Join(unset, ", "), "Plugin": s.table.Plugin, "Command": i.system.Mention(i.GuildID(), "settings"),
-		})
+		args := Args{"Settings": strings.Join(unset, ", "), "Plugin": s.table.Plugin, "Command": i.system.Mention(i.GuildID(), "settings")}
+		for _, handout := range values.Handouts {
+			if slices.Contains(needed, handout.Setting) && !s.table.IsSet(values, handout.Setting) { // chosen, so withheld
+				args["Role"] = RoleRef{ID: handout.Role}.String()
+				return i.refuse("settings.withheld", args)
+			}
+		}
+		return i.refuse("settings.unset", args)
 	}
 }
 

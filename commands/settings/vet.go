@@ -50,7 +50,7 @@ func explainRole(i *framework.Interaction, err error) error {
 	if !ok {
 		return err
 	}
-	return framework.Refuse(i.T("settings.role."+string(unfit.Reason), framework.Args{
+	return framework.Refuse(i.T("framework.unfit."+string(unfit.Reason), framework.Args{
 		"Role": unfit.Role.Mention(), "Permissions": framework.PermissionNames(unfit.Powers), "Channel": discord.ChannelMention(unfit.Channel),
 	}))
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
-	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/jobs"
@@ -52,6 +50,8 @@ type mute struct {
 
 func (mute) Kind() string { return "mute.enforce" }
 
+func (j mute) lock() string { return "mute/" + j.UserID.String() }
+
 func (m *mutes) Setup(framework.ComponentIdGenerator) []framework.Route {
 	return []framework.Route{
 		framework.Slash("mute", "Mute a member, or change when their mute ends", m.mute).Ephemeral().
@@ -75,12 +75,16 @@ func (m *mutes) mute(ctx context.Context, e *framework.SlashEvent, o muteOptions
 		return err
 	}
 	end := m.clock.Now().Add(o.For)
-	err := m.db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
-		_, stored := tx.ExecContext(ctx, `INSERT INTO mutes VALUES (?, ?, ?, ?)
-			ON CONFLICT (guild_id, user_id, role_id) DO UPDATE SET ends_at = excluded.ends_at`, job.GuildID, job.UserID, job.RoleID, end.Unix())
-		_, begins := m.queue.In(tx).After(ctx, 0, job)
-		_, ends := m.queue.In(tx).At(ctx, end, job)
-		return cmp.Or(stored, begins, ends)
+	err := m.cluster.Hold(ctx, job.lock(), func(ctx context.Context) error {
+		_, err := m.queue.At(ctx, end, job) // first, so that no crash leaves the role on for ever
+		if err == nil {
+			err = m.give(ctx, job)
+		}
+		if err == nil {
+			_, err = m.db.ExecContext(ctx, `INSERT INTO mutes VALUES (?, ?, ?, ?)
+				ON CONFLICT (guild_id, user_id, role_id) DO UPDATE SET ends_at = excluded.ends_at`, job.GuildID, job.UserID, job.RoleID, end.Unix())
+		}
+		return err
 	})
 	if err != nil {
 		return err
@@ -101,7 +105,7 @@ func (m *mutes) restore(ctx context.Context, guild, user snowflake.ID) error {
 
 // enforce goes by the row, so a job that runs twice, or whose mute was extended, does no harm.
 func (m *mutes) enforce(ctx context.Context, job mute) error {
-	return m.cluster.Hold(ctx, "mute/"+job.UserID.String(), func(ctx context.Context) error {
+	return m.cluster.Hold(ctx, job.lock(), func(ctx context.Context) error {
 		const row = ` FROM mutes WHERE guild_id = ? AND user_id = ? AND role_id = ? AND ends_at `
 		args, running := []any{job.GuildID, job.UserID, job.RoleID, m.clock.Now().Unix()}, 0
 		if err := m.db.NewRaw(`SELECT count(*)`+row+`> ?`, args...).Scan(ctx, &running); err != nil {

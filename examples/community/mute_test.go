@@ -67,4 +67,22 @@ func TestAMuteIsExtendedAndEndsWhileItsMemberIsAway(t *testing.T) {
 	ann.Join()
 	b.WantError("cannot be handed out")
 	want(t, "given a role that has gained power", ann.HasRole(role), false)
+	mod.Slash("mute", options{"member": ann, "for": "1h", "reason": "noise"}).WantContains("has become too powerful")
+}
+
+func TestAMuteThatFailsIsNotClaimed(t *testing.T) {
+	b := start(t)
+	mod, ann, role := b.User("mod", moderating), b.User("ann"), b.Role("Muted")
+	b.Set("mute", options{"role": role})
+	order := options{"member": ann, "for": "1h", "reason": "noise"}
+	b.Inject(emulator.Fault{Route: emulator.RouteAddMemberRole, Times: 1, Status: 403, Code: 50013})
+	want(t, "claimed in spite of Discord", strings.Contains(mod.Slash("mute", order).Text(), "was muted"), false)
+	ann.Leave()
+	ann.Join()
+	want(t, "muted after a rejoin", ann.HasRole(role), false)
+
+	must(t, b.Discord.UpdateRole(b.GuildID, role.ID, func(r *emulator.Role) { r.Position = 1000 }))
+	b.Settle()
+	mod.Slash("mute", order).WantContains("<@&"+role.ID.String()+">", "my highest role")
+	mod.Slash("history", options{"user": ann}).WantText("There is nothing to show.")
 }

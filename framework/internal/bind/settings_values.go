@@ -153,6 +153,7 @@ type Values struct {
 
 // Handout is a role to hand out, unless it is withheld.
 type Handout struct {
+	Setting  *Setting
 	Role     snowflake.ID
 	Withheld bool
 }
@@ -166,7 +167,7 @@ func (s *Settings) Decode(stored Stored) Values {
 		if setting.Grants {
 			for at, text := range slices.Concat(chosen.Values, chosen.Withheld) {
 				role, _ := parseID(text) // it was checked when it was stored
-				values.Handouts = append(values.Handouts, Handout{role, at >= len(chosen.Values)})
+				values.Handouts = append(values.Handouts, Handout{setting, role, at >= len(chosen.Values)})
 			}
 		}
 		if len(chosen.Values) == 0 {
