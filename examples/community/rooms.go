@@ -47,16 +47,27 @@ func (r *rooms) Setup(framework.ComponentIdGenerator) []framework.Route {
 	}
 }
 
+type voiceRoom struct{ ChannelID, OwnerID snowflake.ID }
+
+// unstored is a room's name until it is in the table. By that, one that a crash has left is told from the server's own.
+func unstored(lobby snowflake.ID) string { return "Opening " + lobby.String() }
+
 // arrange goes by who is where now, and not by events, so it also mends what happened while the bot was away.
 func (r *rooms) arrange(ctx context.Context, guild snowflake.ID) error {
-	var all []struct{ ChannelID, OwnerID snowflake.ID }
-	voices, err := r.state.VoiceStates(ctx, guild)
-	if err = cmp.Or(err, r.db.NewRaw(`SELECT channel_id, owner_id FROM rooms WHERE guild_id = ?`, guild).Scan(ctx, &all)); err != nil {
+	var all []voiceRoom
+	voices, voicesErr := r.state.VoiceStates(ctx, guild)
+	channels, err := r.state.Channels(ctx, guild)
+	if err = cmp.Or(voicesErr, err, r.db.NewRaw(`SELECT channel_id, owner_id FROM rooms WHERE guild_id = ?`, guild).Scan(ctx, &all)); err != nil {
 		return err
 	}
 	roomOf, used, lobby := map[snowflake.ID]snowflake.ID{}, map[snowflake.ID]bool{}, r.settings.Get(guild).Lobby.ID
 	for _, room := range all {
 		roomOf[room.OwnerID] = room.ChannelID
+	}
+	for _, channel := range channels {
+		if lobby != 0 && channel.Name() == unstored(lobby) {
+			all = append(all, voiceRoom{ChannelID: channel.ID()})
+		}
 	}
 	for _, voice := range voices {
 		if used[*voice.ChannelID] = true; *voice.ChannelID == lobby {
@@ -80,13 +91,16 @@ func (r *rooms) seat(ctx context.Context, voice discord.VoiceState, room snowfla
 		if err = cmp.Or(lobbyErr, err); err != nil {
 			return err
 		}
-		spec := discord.GuildVoiceChannelCreate{Name: member.EffectiveName() + "'s room", ParentID: *cmp.Or(lobby.ParentID(), new(snowflake.ID))}
+		spec := discord.GuildVoiceChannelCreate{Name: unstored(lobby.ID()), ParentID: *cmp.Or(lobby.ParentID(), new(snowflake.ID))}
 		made, err := r.rest.CreateGuildChannel(voice.GuildID, spec, rest.WithCtx(ctx))
 		if err != nil {
 			return err
 		}
 		room = made.ID()
-		if _, err := r.db.ExecContext(context.WithoutCancel(ctx), `INSERT INTO rooms VALUES (?, ?, ?)`, voice.GuildID, room, voice.UserID); err != nil {
+		if _, err = r.db.ExecContext(ctx, `INSERT INTO rooms VALUES (?, ?, ?)`, voice.GuildID, room, voice.UserID); err == nil {
+			_, err = r.rest.UpdateChannel(room, discord.GuildVoiceChannelUpdate{Name: new(member.EffectiveName() + "'s room")}, rest.WithCtx(ctx))
+		}
+		if err != nil {
 			return err
 		}
 	}

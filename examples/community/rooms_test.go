@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
@@ -58,4 +59,15 @@ func TestHastyMembersLeaveNoRoomBehind(t *testing.T) {
 	}
 	b.Settle()
 	want(t, "the rooms", describeVoice(b), "bob's room 1, lobby 0")
+}
+
+func TestARoomThatWasNeverStoredGoes(t *testing.T) {
+	b := start(t)
+	lobby := b.VoiceChannel("lobby")
+	b.VoiceChannel("bob's room")
+	b.Set("rooms", options{"lobby": lobby})
+	b.Inject(emulator.Fault{Route: "POST /guilds/{guild}/channels", Times: 1, Applied: true, Drop: true})
+	b.User("ann").JoinVoice(lobby)
+	b.Skip(time.Minute)
+	want(t, "after a lost reply", describeVoice(b), "ann's room 1, bob's room 0, lobby 0")
 }
