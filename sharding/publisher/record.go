@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
 )
@@ -68,16 +69,18 @@ func (s *sender) setAside(ctx context.Context, b *batch, refusal error) error {
 	e, reason := b.entries[0], describe(refusal)
 	s.log.WarnContext(ctx, "Discord will never accept an entry, so it is set aside",
 		"channel", s.channel, "log", e.Log, "stream", e.Stream, "reason", reason)
-	return s.finish(ctx, b, b.LastMessage, func(tx bun.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO publisher_set_aside (id, log, stream, channel_id, published_at, reason, body)
-			SELECT id, log, stream, channel_id, published_at, ?, body FROM publisher_entries
-			WHERE channel_id = ? AND id = ?`, reason, s.channel, e.ID)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `DELETE FROM publisher_set_aside WHERE log = ?0
-				AND id <= (SELECT id FROM publisher_set_aside WHERE log = ?0 ORDER BY id DESC LIMIT 1 OFFSET ?1)`, e.Log, keptAside)
-		}
-		return err
-	})
+	return s.finish(ctx, b, b.LastMessage, func(tx bun.Tx) error { return s.copyAside(ctx, tx, e.Log, []int64{e.ID}, reason) })
+}
+
+func (s *sender) copyAside(ctx context.Context, tx bun.Tx, log string, ids []int64, reason string) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO publisher_set_aside (id, log, stream, channel_id, published_at, reason, body)
+		SELECT id, log, stream, channel_id, published_at, ?, body FROM publisher_entries
+		WHERE channel_id = ? AND id IN (?)`, reason, s.channel, bun.List(ids))
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `DELETE FROM publisher_set_aside WHERE log = ?0
+			AND id <= (SELECT id FROM publisher_set_aside WHERE log = ?0 ORDER BY id DESC LIMIT 1 OFFSET ?1)`, log, keptAside)
+	}
+	return err
 }
 
 // finish takes the batch out of the outbox, and wakes the channels where its streams were waiting for that.
@@ -108,7 +111,7 @@ func (s *sender) postpone(ctx context.Context, b *batch, failure error) error {
 	if problem == b.Problem {
 		since = time.UnixMilli(b.FailingSince)
 	} else {
-		s.log.WarnContext(ctx, "a log's channel is not taking messages, so its entries wait",
+		s.log.WarnContext(ctx, "a log's channel is not taking messages",
 			"channel", s.channel, "log", b.entries[0].Log, "problem", string(problem), "detail", describe(failure))
 	}
 	if problem.blocks() {
@@ -122,7 +125,7 @@ func (s *sender) postpone(ctx context.Context, b *batch, failure error) error {
 			WHERE channel_id = ? AND nonce = ? AND retries = ?`,
 			problem, describe(failure), since.UnixMilli(), retry.UnixMilli(), s.channel, b.Nonce, b.Retries))
 		if ours && problem.blocks() {
-			moved, err = s.evacuate(ctx, tx, b)
+			moved, err = s.evacuate(ctx, tx, b, failure)
 		}
 		if err != nil || b.inDoubt {
 			return err
@@ -135,8 +138,12 @@ func (s *sender) postpone(ctx context.Context, b *batch, failure error) error {
 	return err
 }
 
-func (s *sender) evacuate(ctx context.Context, tx bun.Tx, b *batch) (moved map[snowflake.ID][]int64, err error) {
+func (s *sender) evacuate(ctx context.Context, tx bun.Tx, b *batch, failure error) (moved map[snowflake.ID][]int64, err error) {
 	moved, staying, err := reroute(ctx, tx, s.channel)
+	abandoned := 0
+	if err == nil && rest.IsJSONErrorCode(failure, rest.JSONErrorCodeUnknownChannel) {
+		abandoned, err = s.abandonPosts(ctx, tx, describe(failure))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +151,7 @@ func (s *sender) evacuate(ctx context.Context, tx bun.Tx, b *batch) (moved map[s
 		// Nobody can tell any more whether these arrived, and a repeat in the new channel is better than a gap.
 		b.inDoubt = b.inDoubt && !slices.ContainsFunc(ids, func(id int64) bool { return slices.Contains(b.Batch, id) })
 	}
-	if staying == 0 {
+	if staying == abandoned {
 		_, err = tx.ExecContext(ctx, "UPDATE publisher_channels SET "+healthy+" WHERE channel_id = ?", s.channel)
 	}
 	return moved, err
