@@ -19,7 +19,7 @@ func TestTheHarness(t *testing.T) {
 	}
 	t.Setenv("TEST_DATABASE_URL", "")
 	rows := []string{
-		"chat/Buttonwood", "listener/Buttonwood", "http/Buttonwood", "http/disgo", "compression/Chat/zstd-stream",
+		"chat/Buttonwood", "listener/Buttonwood", "cache/Buttonwood", "http/Buttonwood", "http/disgo", "compression/Chat/zstd-stream",
 		"stored/SQLite/20,000/Cold, long idle", "start/Buttonwood/SQLite, new", "guild/Role click/SQLite/Buttonwood",
 	}
 	var out strings.Builder
