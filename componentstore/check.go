@@ -1,6 +1,7 @@
 package componentstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -46,22 +47,24 @@ func (s *Store) CheckMessages(ctx context.Context, applicationID uint64, look fu
 		}
 	})
 	for _, m := range due {
+		if err != nil {
+			break
+		}
 		finding := Unclear
-		if err == nil && m.ChannelID != 0 && (m.ApplicationID == 0 || m.ApplicationID == applicationID) {
+		if m.ChannelID != 0 && (m.ApplicationID == 0 || m.ApplicationID == applicationID) {
 			finding, err = look(m)
 		}
 		if finding == Ours {
 			m.ApplicationID = applicationID
 		}
-		switch {
-		case err != nil:
-		case finding == Gone && m.ApplicationID == applicationID:
+		if err == nil && finding == Gone && m.ApplicationID == applicationID {
 			_, err = s.RevokeMessages(ctx, m.ID)
-		default:
-			err = s.writer.do(ctx, statement(fmt.Sprintf(
-				"UPDATE component_messages SET checked_at = %d, application_id = nullif(%d, 0) WHERE message_id = %d AND checked_at IS NOT NULL",
-				now.UnixMilli(), int64(m.ApplicationID), int64(m.ID))))
+			continue
 		}
+		// One whose look failed goes to the back too, or it could keep all the others from their turn.
+		err = cmp.Or(err, s.writer.do(ctx, statement(fmt.Sprintf(
+			"UPDATE component_messages SET checked_at = %d, application_id = nullif(%d, 0) WHERE message_id = %d AND checked_at IS NOT NULL",
+			now.UnixMilli(), int64(m.ApplicationID), int64(m.ID)))))
 	}
 	return failed("check the messages of permanent IDs", err)
 }

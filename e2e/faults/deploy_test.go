@@ -2,6 +2,7 @@ package faults_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"syscall"
@@ -50,7 +51,7 @@ func TestTwentyDeploysLoseNothingAndDoubleNothing(t *testing.T) {
 		}
 		w.ann.run("roles").want(w.roleNames())
 		for _, request := range w.discord.Requests() {
-			if request.Method == "GET" && strings.Contains(request.Path, "/guilds/") {
+			if request.Method == http.MethodGet && strings.Contains(request.Path, "/guilds/") {
 				t.Errorf("the state was not handed over: %s", request.Path)
 			}
 		}
