@@ -73,15 +73,16 @@ func TestDoctorFindsFaults(t *testing.T) {
 		failed  string
 		want    []string
 	}{
-		"bad setting":    {set("SHARD_COUNT=many"), "settings", []string{"SHARD_COUNT in the environment", "skip commands"}},
-		"no token":       {set(noToken), "token", []string{"DISCORD_TOKEN is not set", "skip intents", "ok plugins"}},
-		"rejected token": {set(wrongToken), "token", []string{"reset it on the Bot page"}},
-		"intent":         {set("EXTRA_PLUGINS=echo"), "intents", []string{"plugin echo needs the Message Content Intent"}},
-		"no endpoint":    {set(botproc.HTTP), "interactions", []string{"Discord has no address to post"}},
-		"plugin":         {set("EXTRA_PLUGINS=broken"), "plugins", []string{"requires the plugin absent"}},
-		"drift":          {set("SYNC_COMMANDS=false"), "commands", []string{"added /spoiler"}},
-		"bot.toml":       {func(w *world) { w.writeFile("bot.toml", "[nobody]\n") }, "plugins", []string{"bot.toml"}},
-		"stray endpoint": {func(w *world) { w.discord.SetInteractionsURL(endpoint) }, "interactions", []string{endpoint, "none over the gateway"}},
+		"bad setting":      {set("SHARD_COUNT=many"), "settings", []string{"SHARD_COUNT in the environment", "skip commands"}},
+		"no token":         {set(noToken), "token", []string{"DISCORD_TOKEN is not set", "skip intents", "ok plugins"}},
+		"rejected token":   {set(wrongToken), "token", []string{"reset it on the Bot page"}},
+		"a route's intent": {set("EXTRA_PLUGINS=quiz"), "intents", []string{"Answer routes need the Message Content Intent"}},
+		"intent":           {set("EXTRA_PLUGINS=echo"), "intents", []string{"plugin echo needs the Message Content Intent"}},
+		"no endpoint":      {set(botproc.HTTP), "interactions", []string{"Discord has no address to post"}},
+		"plugin":           {set("EXTRA_PLUGINS=broken"), "plugins", []string{"requires the plugin absent"}},
+		"drift":            {set("SYNC_COMMANDS=false"), "commands", []string{"added /spoiler"}},
+		"bot.toml":         {func(w *world) { w.writeFile("bot.toml", "[nobody]\n") }, "plugins", []string{"bot.toml"}},
+		"stray endpoint":   {func(w *world) { w.discord.SetInteractionsURL(endpoint) }, "interactions", []string{endpoint, "none over the gateway"}},
 		"address ban": {func(w *world) {
 			w.discord.Inject(emulator.Fault{AddressBan: true, RetryAfter: 23 * time.Hour})
 		}, "token", []string{"blocked by Discord", "it lasts until"}},

@@ -80,11 +80,7 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 	end := b.run(func(ctx context.Context) {
 		err := b.shards.Run(ctx)
 		if fatal, ok := errors.AsType[*shards.FatalError](err); ok && fatal.Code == gateway.CloseEventCodeDisallowedIntent.Code {
-			needs := strings.Join(PrivilegedIntents(b.config.Plugins, 0), "; ")
-			if intents.Has(gateway.IntentMessageContent) && !strings.Contains(needs, "Message Content") {
-				needs = strings.TrimPrefix(needs+"; its Answer routes need the Message Content Intent", "; ")
-			}
-			err = fmt.Errorf("%w (%s)", err, needs)
+			err = fmt.Errorf("%w (%s)", err, strings.Join(b.PrivilegedIntents(0), "; "))
 		}
 		if err != nil {
 			b.fail(err)
@@ -96,6 +92,19 @@ func (b *Bot) openGateway(intents gateway.Intents) {
 		resume()
 		return nil
 	})
+}
+
+// PrivilegedIntents is the function of that name for a bot that has been built, and so knows what its routes need too.
+func (b *Bot) PrivilegedIntents(granted gateway.Intents) []string {
+	needs := PrivilegedIntents(b.config.Plugins, granted)
+	byRoutes, _ := b.parts.Intake.Intents()
+	for _, plugin := range b.config.Plugins {
+		byRoutes &^= plugin.Intents
+	}
+	if (byRoutes &^ granted).Has(gateway.IntentMessageContent) {
+		needs = append(needs, "its Answer routes need the Message Content Intent")
+	}
+	return needs
 }
 
 // PrivilegedIntents says which plugin needs which privileged intent, leaving out those that are granted.

@@ -32,6 +32,7 @@ var extras = map[string]framework.Plugin{
 	"publisher": publisher.Plugin,
 	"later":     {Name: "later", Requires: []string{"jobs"}, Commands: []any{newLater}},
 	"echo":      {Name: "echo", Intents: gateway.IntentGuildMessages | gateway.IntentMessageContent, Commands: []any{newEcho}},
+	"quiz":      {Name: "quiz", Commands: []any{func() quiz { return quiz{} }}},
 	"census":    {Name: "census", Subcommands: []framework.Subcommand{{Name: "count", Help: "Count a table's rows.", New: newCount}}},
 	"usurper":   {Name: "usurper", Subcommands: []framework.Subcommand{{Name: "doctor", New: newCount}}},
 	"broken":    {Name: "broken", Requires: []string{"absent"}},
@@ -111,6 +112,14 @@ func (l *later) Setup(framework.ComponentIdGenerator) []framework.Route {
 		_, err := l.queue.After(ctx, time.Hour, reminder{e.ChannelID()})
 		return err
 	})}
+}
+
+type quiz struct{}
+
+func (quiz) Kind() string { return "quiz.question" }
+
+func (quiz) Setup(framework.ComponentIdGenerator) []framework.Route {
+	return []framework.Route{framework.Answer(func(context.Context, *framework.Event, quiz, discord.Message) error { return nil })}
 }
 
 type echo struct{ rest rest.Rest }

@@ -44,7 +44,11 @@ func (e *examination) checkIntents(context.Context) finding {
 	if e.application == nil {
 		return needsToken
 	}
-	if missing := host.PrivilegedIntents(e.config.Plugins, e.application.Granted()); len(missing) > 0 {
+	missing := host.PrivilegedIntents(e.config.Plugins, e.application.Granted())
+	if e.bot != nil {
+		missing = e.bot.PrivilegedIntents(e.application.Granted())
+	}
+	if len(missing) > 0 {
 		return found(failed, "%s; %s", strings.Join(missing, "; "), host.SwitchOnIntents)
 	}
 	return found(passed, "no plugin needs a privileged intent that is switched off")

@@ -62,12 +62,12 @@ func Run(ctx context.Context, config host.Config, settingsErr error, out io.Writ
 		run  func(context.Context) finding
 	}{
 		{"token", e.checkToken},
-		{"intents", e.checkIntents},
 		{"interactions", e.checkTransport},
 		{"public key", e.checkPublicKey},
 		{"database", e.checkDatabase},
 		{"migrations", e.checkMigrations},
 		{"plugins", e.checkPlugins},
+		{"intents", e.checkIntents},
 		{"commands", e.checkCommands},
 	} {
 		if settingsErr != nil {
