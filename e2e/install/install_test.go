@@ -37,6 +37,8 @@ func TestAModuleDependsOnThisOneThroughGit(t *testing.T) {
 	source, err := fs.Sub(files, modulePath+"@"+version)
 	must(t, err)
 	must(t, os.CopyFS(repository, source))
+	// In a linked work tree .git is a file, which gets packed, and would lead the commit and tag into the real repository.
+	must(t, os.RemoveAll(filepath.Join(repository, ".git")))
 	for _, command := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Release"}, {"tag", version}} {
 		run(t, repository, []string{"GIT_CONFIG_GLOBAL=" + os.DevNull}, "git", append([]string{"-c", "user.name=CI", "-c", "user.email=ci@example.com"}, command...)...)
 	}
