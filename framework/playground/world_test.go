@@ -18,6 +18,7 @@ func TestASilencedRoleReadsAndCannotWrite(t *testing.T) {
 		Users:    []User{{Name: "loud", Roles: muted}},
 		Channels: []Channel{{Name: "general", Silenced: muted}, {Name: "corner", Silenced: muted, VisibleTo: muted}},
 	}}
+	s.folders.scratch = t.TempDir()
 	if err := s.openWorld(); err != nil {
 		t.Fatal(err)
 	}
