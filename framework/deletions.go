@@ -57,6 +57,11 @@ var threadless = []discord.ChannelType{discord.ChannelTypeGuildVoice, discord.Ch
 
 type deletedChannel struct{ guild, id uint64 }
 
+// inconclusive reports whether a request failed without Discord's verdict on what it asked about.
+func inconclusive(err error) bool {
+	return err != nil && (restclient.StatusOf(err) == 0 || restclient.Transient(err))
+}
+
 // revokeThreads asks Discord which channels went with their parent, since no event tells.
 func (h *housekeeping) revokeThreads(ctx context.Context, parent deletedChannel) error {
 	return h.services.Store.RevokeThreads(ctx, parent.guild, parent.id, func(id uint64) (place componentstore.Place, err error) {
@@ -66,7 +71,7 @@ func (h *housekeeping) revokeThreads(ctx context.Context, parent deletedChannel)
 			Thread   *struct{}    `json:"thread_metadata"`
 		}
 		err = h.services.Client.Do(rest.GetChannel.Compile(nil, id), nil, &channel, rest.WithCtx(Bulk(ctx)))
-		if err != nil && (restclient.StatusOf(err) == 0 || restclient.Transient(err)) {
+		if inconclusive(err) {
 			return place, err
 		}
 		place.GuildID, place.Gone = uint64(channel.GuildID), rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownChannel)
@@ -92,7 +97,7 @@ func (h *housekeeping) checkMessages(ctx context.Context, _ struct{}) error {
 		switch err := client.Do(rest.GetMessage.Compile(nil, m.ChannelID, m.ID), nil, &message, rest.WithCtx(Bulk(ctx))); {
 		case rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMessage, rest.JSONErrorCodeUnknownChannel):
 			return componentstore.Gone, nil
-		case err != nil && (restclient.StatusOf(err) == 0 || restclient.Transient(err)):
+		case inconclusive(err):
 			return componentstore.Unclear, err
 		case err != nil:
 			closed[m.ChannelID] = true
