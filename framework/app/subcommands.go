@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/alecthomas/kong"
 	"go.uber.org/fx"
@@ -35,6 +36,9 @@ func (c *pluginCommand) Run(ctx context.Context, p *program) error {
 
 // pluginCommands refuses a name that is taken, which kong would let one of the two hide.
 func (p *program) pluginCommands() (options []kong.Option, err error) {
+	if !slices.ContainsFunc(p.plugins, func(plugin framework.Plugin) bool { return len(plugin.Subcommands) > 0 }) {
+		return nil, nil // most bots, whose start need not build the command line twice
+	}
 	owners := map[string]string{}
 	for _, own := range kong.Must(&commandLine{}).Model.Children {
 		owners[own.Name] = "the framework"
