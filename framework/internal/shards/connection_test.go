@@ -224,15 +224,22 @@ func TestAFatalCloseEndsRunWithWhatToDo(t *testing.T) {
 
 func TestShutdownIsImmediateAtEveryStage(t *testing.T) {
 	for name, c := range map[string]struct{ before, after func(*stage) }{
-		"REST is down":           {before: func(s *stage) { s.restErrors = []error{status(503), status(503)} }},
-		"no allowance":           {func(s *stage) { s.advice.SessionStartLimit.Remaining = 0 }, func(s *stage) { s.wantNoConnection(time.Minute) }},
-		"gateway is down":        {func(s *stage) { s.unreachable[firstHost] = true }, func(s *stage) { s.wantNoConnection(time.Minute) }},
-		"in the handshake":       {func(s *stage) { s.mute = true }, func(s *stage) { s.wantNoConnection(2 * time.Second) }},
-		"waiting for hello":      {after: func(s *stage) { receive(s.T, s.sockets) }},
-		"waiting for READY":      {after: func(s *stage) { s.accept(gateway.OpcodeIdentify) }},
-		"waiting for its turn":   {after: func(s *stage) { s.start() }},
-		"connected":              {after: func(s *stage) { s.start(); s.start() }},
-		"after a missed ACK":     {after: func(s *stage) { k := s.start(); s.start(); k.closedWith() }},
+		"REST is down":         {before: func(s *stage) { s.restErrors = []error{status(503), status(503)} }},
+		"no allowance":         {func(s *stage) { s.advice.SessionStartLimit.Remaining = 0 }, func(s *stage) { s.wantNoConnection(time.Minute) }},
+		"gateway is down":      {func(s *stage) { s.unreachable[firstHost] = true }, func(s *stage) { s.wantNoConnection(time.Minute) }},
+		"in the handshake":     {func(s *stage) { s.mute = true }, func(s *stage) { s.wantNoConnection(2 * time.Second) }},
+		"waiting for hello":    {after: func(s *stage) { receive(s.T, s.sockets) }},
+		"waiting for READY":    {after: func(s *stage) { s.accept(gateway.OpcodeIdentify) }},
+		"waiting for its turn": {after: func(s *stage) { s.start() }},
+		"connected":            {after: func(s *stage) { s.start(); s.start() }},
+		"after a missed ACK": {after: func(s *stage) {
+			k := s.start()
+			s.start()
+			k.closedWith()
+			for len(s.sockets) > 0 { // first heartbeats are random, so the other shard may have missed its ACK and redialled by now
+				<-s.sockets
+			}
+		}},
 		"after a request to end": {after: func(s *stage) { s.start().send(`{"op":7}`) }},
 	} {
 		t.Run(name, func(t *testing.T) {
