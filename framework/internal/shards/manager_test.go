@@ -41,6 +41,7 @@ func TestShardsIdentifyInAscendingBatches(t *testing.T) {
 
 func TestReplicasShareTheIdentifyLimit(t *testing.T) {
 	play(t, func(s *stage) {
+		s.interval = time.Hour
 		s.run(4, 0, 2, 2)
 		s.run(4, 3, 1)
 		var ids []int

@@ -2,6 +2,7 @@ package shards_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,6 +41,8 @@ type stage struct {
 	sessions shards.Sessions
 	dialled  chan net.Conn
 	sockets  chan *socket
+	// interval replaces heartbeat, for a test that outlasts one and acknowledges none.
+	interval time.Duration
 
 	mu          sync.Mutex
 	advice      discord.GatewayBot
@@ -178,7 +181,7 @@ func receive[T any](t *testing.T, from <-chan T) T {
 func (s *stage) accept(op gateway.Opcode) *socket {
 	s.Helper()
 	k := receive(s.T, s.sockets)
-	k.send(`{"op":10,"d":{"heartbeat_interval":%d}}`, heartbeat.Milliseconds())
+	k.send(`{"op":10,"d":{"heartbeat_interval":%d}}`, cmp.Or(s.interval, heartbeat).Milliseconds())
 	c := receive(s.T, k.commands)
 	if err := json.Unmarshal(c.D, k); err != nil || c.Op != op || k.Token != token {
 		s.Fatalf("got op %d with %s, want op %d", c.Op, c.D, op)
