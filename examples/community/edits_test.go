@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
 
 func TestTheLogHasTheOldText(t *testing.T) {
@@ -38,4 +40,35 @@ func TestTheLogSaysWhatItDoesNotKnow(t *testing.T) {
 	b.LastMessage(log.ID).WantContains("I don't have the old text", "> seen")
 	ann.Delete(deleted)
 	b.LastMessage(log.ID).WantContains("1 whose text I don't have")
+}
+
+func TestLogsShowNoTextToThoseWhoCouldNotReadIt(t *testing.T) {
+	b := start(t)
+	ann, staff := b.User("ann"), b.Role("Staff")
+	must(t, b.Discord.GrantRole(b.GuildID, ann.ID, staff.ID))
+	forStaff := func(name string) emulator.Channel {
+		return b.AddChannel(emulator.Channel{Name: name, Overwrites: []emulator.Overwrite{
+			{ID: b.GuildID, Deny: emulator.ViewChannel}, {ID: staff.ID, Allow: emulator.ViewChannel}, {ID: b.Discord.Bot().ID, Allow: emulator.ViewChannel},
+		}})
+	}
+	private := forStaff("staff")
+	logged := func(from emulator.ID, log emulator.Channel) string {
+		b.Set("edits", options{"log": log})
+		b.Set("scams", options{"log": log, "phrases": []string{"nitro"}})
+		writer := ann.In(from)
+		m := writer.Post("secret 1")
+		writer.Edit(m, "secret 2")
+		writer.Delete(m)
+		must(t, b.Discord.DeleteMessages(writer.Post("secret 3").ID(), writer.Post("secret 4").ID()))
+		writer.Post("secret nitro")
+		return read(b, log.ID)
+	}
+	for name, from := range map[string]emulator.ID{
+		"channel": private.ID, "thread": ann.In(private.ID).StartThread(nil, "aside").ID, "private-thread": ann.StartPrivateThread("plans").ID,
+	} {
+		text := logged(from, b.Channel(name))
+		want(t, "secrets from a "+name, strings.Count(text, "secret"), 0)
+		want(t, "entries about a "+name, strings.Count(text, withheld), 6)
+	}
+	want(t, "secrets in a log with the same readers", strings.Count(logged(private.ID, forStaff("staff-log")), "secret"), 7)
 }

@@ -38,6 +38,9 @@ func migrationsOf(plugin string) fs.FS {
 	return folder
 }
 
+// withheld stands in a log for text that would reach new readers there.
+const withheld = "(Not shown, since some who can read this log cannot read that channel.)"
+
 // quote shows a message's text and its files' names just as they were written.
 func quote(m discord.Message) string {
 	text := m.Content

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -53,10 +52,7 @@ func (q *quotes) starred(ctx context.Context, e gateway.EventMessageReactionAdd)
 	if quoted, err := q.db.NewSelect().Table("quotes").Where("message_id = ?", e.MessageID).Exists(ctx); err != nil || quoted {
 		return err
 	}
-	guild, guildErr := q.ranks.Guild(ctx, *e.GuildID)
-	channel, channelErr := q.ranks.Channel(ctx, e.ChannelID)
-	board, boardErr := q.ranks.Channel(ctx, s.Board.ID)
-	if err := cmp.Or(guildErr, channelErr, boardErr); err != nil || guild.Exposes(channel, board) {
+	if exposes, err := q.ranks.Exposes(ctx, e.ChannelID, s.Board.ID); exposes {
 		return err
 	}
 	m, err := q.rest.GetMessage(e.ChannelID, e.MessageID, rest.WithCtx(ctx))

@@ -77,8 +77,11 @@ func (s *scams) check(ctx context.Context, m discord.Message) error {
 	if s.worker.Wake(m.ChannelID); err != nil || !settings.Log.IsSet() {
 		return err
 	}
-	report := fmt.Sprintf("Scam by %s in <#%s>:\n%s", m.Author.Mention(), m.ChannelID, framework.Shorten(quote(m), 200))
-	return s.publisher.Post(ctx, settings.Log.ID, publisher.Text(report))
+	shown := withheld
+	if exposes, _ := s.ranks.Exposes(ctx, m.ChannelID, settings.Log.ID); !exposes { // after an error, the report goes without the text
+		shown = framework.Shorten(quote(m), 200)
+	}
+	return s.publisher.Post(ctx, settings.Log.ID, publisher.Text(fmt.Sprintf("Scam by %s in <#%s>:\n%s", m.Author.Mention(), m.ChannelID, shown)))
 }
 
 func (s *scams) channels(ctx context.Context, _ time.Time) (channels []snowflake.ID, next time.Time, err error) {

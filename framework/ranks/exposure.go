@@ -1,14 +1,34 @@
 package ranks
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
+	"github.com/buttonwood-go/buttonwood/framework/state"
 )
+
+// Exposes is [Guild.Exposes] for two channels' IDs. It is true wherever it cannot tell: with an error, outside a guild,
+// and for a channel that is gone or that the bot cannot view.
+func (c *Client) Exposes(ctx context.Context, from, to snowflake.ID) (bool, error) {
+	source, sourceErr := c.Channel(ctx, from)
+	target, targetErr := c.Channel(ctx, to)
+	switch err := cmp.Or(sourceErr, targetErr); {
+	case errors.Is(err, state.ErrNotFound), rest.IsJSONErrorCode(err, rest.JSONErrorCodeMissingAccess):
+		return true, nil
+	case err != nil, target.GuildID == 0:
+		return true, err
+	}
+	guild, err := c.Guild(ctx, target.GuildID)
+	return err != nil || guild.Exposes(source, target), err
+}
 
 // Exposes reports whether copying a message from one channel to another could show it to someone who may not read it
 // where it is, or take it out of an age-restricted channel. It counts any mix of roles, whether or not a member has it.
