@@ -43,9 +43,9 @@ type ballot struct {
 func (ballot) Kind() string { return "poll.vote" }
 
 func (b ballot) text(totals map[int]int) string {
-	lines := []string{b.Question}
+	lines := []string{framework.Escape(b.Question)}
 	for choice, answer := range b.Answers {
-		lines = append(lines, fmt.Sprintf("%s: %d", answer, totals[choice]))
+		lines = append(lines, fmt.Sprintf("%s: %d", framework.Escape(answer), totals[choice]))
 	}
 	return strings.Join(lines, "\n")
 }

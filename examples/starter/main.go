@@ -38,9 +38,9 @@ func (h *hello) Setup(ids framework.ComponentIdGenerator) []framework.Route {
 
 func (h *hello) greet(ctx context.Context, e *framework.SlashEvent, o options) error {
 	button := discord.NewPrimaryButton("Wave", h.ids.Generate(wave{At: o.To}))
-	return e.Reply(ctx, discord.MessageCreate{Content: "Hello, " + o.To + "!"}.AddActionRow(button))
+	return e.Reply(ctx, discord.MessageCreate{Content: "Hello, " + framework.Escape(o.To) + "!"}.AddActionRow(button))
 }
 
 func (h *hello) wave(ctx context.Context, e *framework.ComponentEvent, w wave) error {
-	return e.Say(ctx, e.User().Username+" waves at "+w.At+".")
+	return e.Say(ctx, framework.Escape(e.User().Username)+" waves at "+framework.Escape(w.At)+".")
 }
