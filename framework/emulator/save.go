@@ -11,6 +11,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
 const (
@@ -48,11 +50,11 @@ func (d *Discord) Save(dir string) error {
 		if _, err := os.Stat(path); err == nil {
 			continue // an upload never changes
 		}
-		if err := writeWhole(path, file.Data); err != nil {
+		if err := atomicwriter.WriteFile(path, file.Data, 0o600); err != nil {
 			return err
 		}
 	}
-	if err := writeWhole(filepath.Join(dir, savedWorld), data); err != nil {
+	if err := atomicwriter.WriteFile(filepath.Join(dir, savedWorld), data, 0o600); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(uploads)
@@ -77,19 +79,6 @@ func (d *Discord) capture() (state any, files map[ID]File) {
 		s.messages.files[id] = file
 	}
 	return takeApart(reflect.ValueOf(&s).Elem()), maps.Clone(d.files)
-}
-
-// writeWhole replaces a file so that a crash, even of the machine, leaves the old one or the new one.
-func writeWhole(path string, data []byte) error {
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
 }
 
 // Load replaces the world with one that [Discord.Save] wrote, forgets the requests so far, and ends every gateway session.

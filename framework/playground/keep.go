@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/moby/sys/atomicwriter"
 
 	"github.com/buttonwood-go/buttonwood/framework/emulator"
 )
@@ -128,25 +129,12 @@ func (s *server) save() error {
 		err = s.discord.Save(s.folders.home)
 	}
 	if err == nil {
-		err = writeWhole(s.folders.notes(), text)
+		err = atomicwriter.WriteFile(s.folders.notes(), text, 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot keep the world: %w", err)
 	}
 	return nil
-}
-
-// writeWhole replaces a file so that a crash, even of the machine, leaves the old one or the new one.
-func writeWhole(path string, data []byte) error {
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
 }
 
 // saveChanges saves the world soon after each change, until ctx ends.
