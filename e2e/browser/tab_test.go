@@ -139,15 +139,42 @@ func (t tab) holds(selector, value string) {
 
 func (t tab) click(selector, text string) {
 	t.Helper()
-	at := t.aim(selector, text)
-	t.must(t.window.click(at[0], at[1], false))
+	t.hit(selector, text, false)
 }
 
 func (t tab) rightClick(selector, text string) {
 	t.Helper()
-	at := t.aim(selector, text)
-	t.must(t.window.click(at[0], at[1], true))
+	t.hit(selector, text, true)
 }
+
+// hit clicks again, as a person would, if the element moved or was redrawn between the aim and the click.
+func (t tab) hit(selector, text string, right bool) {
+	t.Helper()
+	for range 10 {
+		at := t.aim(selector, text)
+		script[bool](t, holdBackMiss, right)
+		t.must(t.window.click(at[0], at[1], right))
+		if script[bool](t, `aimed.guard.abort(); return !aimed.missed`) {
+			return
+		}
+	}
+	t.Fatalf("every click missed %s with %s", selector, text)
+}
+
+// holdBackMiss keeps a click that misses from whatever has taken the element's place.
+// A context menu opens at the press, so the release of the right button may land anywhere.
+const holdBackMiss = `
+const deciding = args[0] ? ["pointerdown"] : ["pointerdown", "pointerup"];
+aimed.guard = new AbortController();
+for (const type of ["pointerdown", "mousedown", "contextmenu", "pointerup", "mouseup", "click"]) {
+  addEventListener(type, (event) => {
+    aimed.missed ||= deciding.includes(type) && !aimed.node.contains(event.target);
+    if (!aimed.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, {capture: true, signal: aimed.guard.signal});
+}
+return true`
 
 // choose takes an item from an element's context menu.
 func (t tab) choose(selector, text, item string) {
@@ -169,6 +196,7 @@ func (t tab) aim(selector, text string) [2]float64 {
 			const at = [x + width / 2, y + height / 2];
 			steady = String(at) === last ? steady + 1 : 0;
 			last = String(at);
+			window.aimed = {node};
 			return steady >= 3 && node.contains(document.elementFromPoint(...at)) && at;
 		})`, selector, text)
 }
