@@ -117,7 +117,7 @@ type modalOpener struct{ event *Event }
 
 // OpenModal shows the form, which needs a [Modal] route. Its labelled fields give the inputs' first values,
 // and the others come back unchanged with the submission. A modal must be the first answer,
-// so do nothing slow before it. A text command cannot open one, and its user is sent to the slash command.
+// so do nothing slow before it. A text command replies with a button that opens it.
 func (o modalOpener) OpenModal(ctx context.Context, title string, form Payload) error {
 	e, value := o.event, reflect.Indirect(reflect.ValueOf(form))
 	target := e.system.table.Load().components[form.Kind()]
@@ -125,7 +125,7 @@ func (o modalOpener) OpenModal(ctx context.Context, title string, form Payload) 
 		return fmt.Errorf("open modal: no Modal route takes a %s", value.Type())
 	}
 	if e.InChat() {
-		return e.refuse("text.needs_slash", Args{"Command": e.system.Mention(e.in.GuildID, e.route.path())})
+		return e.offerForm(ctx, form.Kind(), target.form.State(value), target.form.Modal("", title, value, e.label))
 	}
 	ids := ComponentIdGenerator{system: e.system}.With(Policy{OnlyUser: e.in.User.ID})
 	if e.private() {

@@ -23,6 +23,7 @@ import (
 // Words fill the options in the order in which Discord shows them, and the last takes the rest of the message.
 // All the route's rules apply, and it is closed to whoever Discord would not offer the slash command.
 // Replies and refusals go to the channel, so the route cannot be Ephemeral; a reply with that flag goes by direct message.
+// OpenModal replies with a button that opens the modal.
 func (r Route) Text(aliases ...string) Route {
 	r.d.text, r.d.aliases = true, with(r.d.aliases, aliases...)
 	return r.mistakeIf(r.d.kind != slashRoute && r.d.kind != groupRoute, "Text applies only to Slash and Group").
@@ -80,8 +81,11 @@ func (b *tableBuilder) addPhrase(p phrase, r *route) {
 	}
 }
 
-// checkChat finds what cannot work in a message.
+// checkChat finds what cannot work in a message, and adds the button without which modals could not.
 func (b *tableBuilder) checkChat() {
+	if len(b.phrases) > 0 {
+		b.add(corePlugin, Button(openOfferedForm))
+	}
 	for _, r := range b.all {
 		switch {
 		case r.ephemeral && r.kind == slashRoute && r.textLeaves != nil:
@@ -163,6 +167,9 @@ func (t *table) phrased(name string, guild snowflake.ID) *route {
 func (r *route) path() string { return strings.TrimPrefix(r.name, "/") }
 
 func (x *exchange) resolveText(ctx context.Context) error {
+	if dev := x.system.services.DevGuild; dev != 0 && x.in.GuildID != dev {
+		return errNotForUs // the commands are registered only there, and elsewhere the live bot may be answering
+	}
 	x.route = x.heard.typed.route
 	x.in.Data.Name = x.route.path()
 	asker, err := x.asker()

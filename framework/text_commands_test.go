@@ -287,9 +287,8 @@ func TestRepliesInChat(t *testing.T) {
 	config := bottest.Config{Options: fx.Populate(&api), Permissions: discord.PermissionManageMessages, Files: fstest.MapFS{
 		"locales/de.toml": {Data: []byte("[framework]\ndone = \"Erledigt.\"")},
 	}}
-	b := config.New(t, framework.TextPrefix("!"), pluginOf(framework.Modal((&shop{}).saveReview), framework.Group("do", "x",
+	b := config.New(t, framework.TextPrefix("!"), pluginOf(framework.Group("do", "x",
 		command("secret", func(ctx context.Context, e slash) error { return e.Reply(ctx, private) }),
-		command("form", func(ctx context.Context, e slash) error { return e.OpenModal(ctx, "Form", review{}) }),
 		command("fail", func(context.Context, slash) error { panic("the password") }),
 		command("tidy", func(ctx context.Context, e slash) error {
 			return api.DeleteMessage(e.ChannelID(), e.ID(), rest.WithCtx(ctx))
@@ -306,7 +305,6 @@ func TestRepliesInChat(t *testing.T) {
 	ann := b.User("ann")
 	equal(t, "files", len(ann.Post("!do edit").Answer().WantText("One two").Now().Attachments), 1)
 	equal(t, "messages", len(b.Messages(b.ChannelID)), 2)
-	ann.Post("!do form").Answer().WantContains("</do form:")
 	ann.Post("!do fail").Answer().WantContains("Something went wrong")
 	b.WantError("the password")
 
@@ -317,6 +315,39 @@ func TestRepliesInChat(t *testing.T) {
 
 	must(t, b.Discord.UpdateGuild(b.GuildID, func(g *emulator.Guild) { g.Locale = "de" }))
 	ann.Post("!do tidy").Answer().WantText("Erledigt.")
+}
+
+func TestATextCommandOpensAModalThroughAButton(t *testing.T) {
+	inEachDeployment(t, func(t *testing.T, config bottest.Config) {
+		s := &shop{}
+		b := config.New(t, framework.TextPrefix("!"), pluginOf(framework.Modal(s.saveReview), framework.Slash("review", "x", s.openReview).Text()))
+		ann := b.User("ann")
+		offer := ann.Post("!review").Answer()
+		b.Restart()
+		b.User("bob").Click(offer, "Open the form").WantPrivate().WantContains("isn't meant for you")
+		form := ann.Click(offer, "Open the form")
+		b.Restart()
+		ann.Submit(form).WantPublic().WantText("3 stars for the fruit shop.")
+		ann.Click(offer, "Open the form").WantContains("already been used")
+	})
+}
+
+func TestADevelopmentBotTakesTextCommandsOnlyInItsGuild(t *testing.T) {
+	t.Parallel()
+	for _, dev := range []bool{false, true} {
+		b := bottest.Config{DevGuild: dev}.New(t, framework.TextPrefix("!"), pluginOf(saying("ping", "Pong").Text()))
+		other, err := b.Discord.AddGuild(emulator.Guild{Name: "Other"})
+		must(t, err)
+		owner := b.Owner()
+		owner.Post("!ping").Answer().WantText("Pong")
+		for _, elsewhere := range []*bottest.User{owner.In(other.Channels[0].ID), owner.InDM()} {
+			if post := elsewhere.Post("!ping"); dev {
+				post.WantNoAnswer()
+			} else {
+				post.Answer().WantText("Pong")
+			}
+		}
+	}
 }
 
 func TestWhatCannotWorkInChatIsRefusedAtStart(t *testing.T) {
