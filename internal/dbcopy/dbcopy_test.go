@@ -73,6 +73,13 @@ func (m move) wantRefusal(parts ...string) {
 	}
 }
 
+func TestTheGatewaySessionStaysBehind(t *testing.T) {
+	m := newMove(t, "CREATE TABLE notes (body TEXT)", "CREATE TABLE notes (body TEXT)")
+	m.exec(m.from, `INSERT INTO gateway_sessions VALUES (0, 1, 1, 0, 'session', 'url', 1, 0, x'', x'')`)
+	m.copy()
+	m.want("SELECT session_id FROM gateway_sessions")
+}
+
 func TestValuesTakeTheTargetsTypes(t *testing.T) {
 	cases := []struct{ target, stored, want string }{
 		{"timestamp", `'2027-01-02 03:04:05.123456+00:00'`, "2027-01-02 03:04:05.123456"},
