@@ -12,6 +12,7 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/componentstore"
 	"github.com/buttonwood-go/buttonwood/framework/internal/guilds/access"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
 	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
@@ -46,6 +47,19 @@ func (r Route) Require(permissions discord.Permissions) Route {
 		}
 		return nil
 	})
+}
+
+// CheckRank returns a refusal unless the user ranks above the member, which Discord leaves to the bot.
+// Return it before a kick, a ban or any other act of moderation.
+func (i *Interaction) CheckRank(ctx context.Context, member discord.Member) error {
+	if i.Member() == nil {
+		return i.refuse("guild_only")
+	}
+	guild, err := ranks.From(i.system.chat.state).Guild(ctx, i.GuildID())
+	if err == nil && !guild.Outranks(i.Member().Member, member) {
+		return i.refuse("outranked", Args{"Member": member.Mention()})
+	}
+	return err
 }
 
 // RequireBot refuses to run where the bot lacks any of the permissions, and says which.

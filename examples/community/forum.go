@@ -82,28 +82,11 @@ func (f *forum) close(ctx context.Context, e *framework.ComponentEvent, p closeP
 	return f.mark(ctx, e.ChannelID(), s.SolvedTag, s.OpenTag, true)
 }
 
-// mark puts one tag on a post in place of another, as far as the forum has them and the post has room.
-func (f *forum) mark(ctx context.Context, id snowflake.ID, add, remove string, archived bool) error {
-	post, err := f.state.Channel(ctx, id)
-	if err != nil {
-		return err
+// mark puts one tag on a post in place of another.
+func (f *forum) mark(ctx context.Context, post snowflake.ID, add, remove string, archived bool) error {
+	tags, err := f.state.TagsWith(ctx, post, add, remove)
+	if err == nil {
+		_, err = f.rest.UpdateChannel(post, discord.GuildPostUpdate{AppliedTags: &tags, Archived: &archived}, rest.WithCtx(ctx))
 	}
-	parent, err := f.state.Channel(ctx, *post.ParentID())
-	if err != nil {
-		return err
-	}
-	const mostTags = 5
-	tags, wanted := append([]snowflake.ID{}, post.(discord.GuildThread).AppliedTags...), []snowflake.ID{}
-	for _, tag := range parent.(discord.GuildForumChannel).AvailableTags {
-		switch framework.Fold(tag.Name) {
-		case framework.Fold(add):
-			wanted = append(wanted, tag.ID)
-			fallthrough
-		case framework.Fold(remove):
-			tags = slices.DeleteFunc(tags, func(id snowflake.ID) bool { return id == tag.ID })
-		}
-	}
-	tags = append(tags, wanted...)[:min(len(tags)+len(wanted), mostTags)]
-	_, err = f.rest.UpdateChannel(id, discord.GuildPostUpdate{AppliedTags: &tags, Archived: &archived}, rest.WithCtx(ctx))
 	return err
 }

@@ -46,23 +46,11 @@ func (p *idlePosts) archiveAll(ctx context.Context) error {
 }
 
 func (p *idlePosts) archive(ctx context.Context, guild snowflake.ID, s forumSettings) error {
-	// The state has no last message of a thread, and disgo's type has no flags.
-	var active struct {
-		Threads []struct {
-			ID       snowflake.ID           `json:"id"`
-			Parent   snowflake.ID           `json:"parent_id"`
-			Last     snowflake.ID           `json:"last_message_id"`
-			Flags    discord.ChannelFlags   `json:"flags"`
-			Metadata discord.ThreadMetadata `json:"thread_metadata"`
-		} `json:"threads"`
-	}
-	err := p.rest.Do(rest.GetActiveGuildThreads.Compile(nil, guild), nil, &active, rest.WithCtx(ctx))
-	since := p.clock.Now().Add(-s.Idle)
-	for _, post := range active.Threads {
-		alive := post.Last.Time().After(since) || post.Metadata.ArchiveTimestamp.After(since) // reopening sets that too
-		if post.Parent == s.Forum.ID && !alive && !post.Flags.Has(discord.ChannelFlagPinned) {
-			_, failed := p.rest.UpdateChannel(post.ID, discord.GuildPostUpdate{Archived: new(true)}, rest.WithCtx(ctx), rest.WithReason("Idle"))
-			err = errors.Join(err, failed)
+	posts, err := p.state.Posts(ctx, guild, s.Forum.ID)
+	for _, post := range posts {
+		if !post.Pinned && p.clock.Now().Sub(post.LastActive) >= s.Idle {
+			_, failed := p.rest.UpdateChannel(post.Thread.ID(), discord.GuildPostUpdate{Archived: new(true)}, rest.WithCtx(ctx), rest.WithReason("Idle"))
+			err = errors.Join(err, framework.IgnoreGone(failed))
 		}
 	}
 	return err

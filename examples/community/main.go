@@ -41,12 +41,18 @@ func migrationsOf(plugin string) fs.FS {
 // withheld stands in a log for text that would reach new readers there.
 const withheld = "(Not shown, since some who can read this log cannot read that channel.)"
 
-// quote shows a message's text and its files' names just as they were written.
-func quote(m discord.Message) string {
+// textOf includes what the message forwards.
+func textOf(m discord.Message) string {
 	text := m.Content
 	for _, forwarded := range m.MessageSnapshots {
 		text += "\n" + forwarded.Message.Content
 	}
+	return text
+}
+
+// quote shows a message's text and its files' names just as they were written.
+func quote(m discord.Message) string {
+	text := textOf(m)
 	for _, file := range m.Attachments {
 		text += "\n📎 " + file.Filename
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/uptrace/bun"
 
 	"github.com/buttonwood-go/buttonwood/framework"
-	"github.com/buttonwood-go/buttonwood/framework/ranks"
 	"github.com/buttonwood-go/buttonwood/framework/state"
 	"github.com/buttonwood-go/buttonwood/framework/widgets"
 )
@@ -34,15 +33,6 @@ func newCases(db *bun.DB, api rest.Rest, guilds *state.State) *cases { return &c
 type caseOptions struct {
 	Member discord.ResolvedMember `desc:"Who it is about"`
 	Reason string                 `desc:"Why; they will be told" max:"300"`
-}
-
-// vet checks the caller's rank, which Discord does not.
-func (c *cases) vet(ctx context.Context, e *framework.SlashEvent, target discord.Member) error {
-	guild, err := ranks.From(c.state).Guild(ctx, e.GuildID())
-	if err == nil && !guild.Outranks(e.Member().Member, target) {
-		return framework.Refusef("You don't rank above %s.", target.Mention())
-	}
-	return err
 }
 
 // file records an action, such as "warned", and tells the member and the moderator.
@@ -87,7 +77,7 @@ func (m *moderation) Setup(ids framework.ComponentIdGenerator) []framework.Route
 }
 
 func (m *moderation) warn(ctx context.Context, e *framework.SlashEvent, o caseOptions) error {
-	if err := m.vet(ctx, e, o.Member.Member); err != nil {
+	if err := e.CheckRank(ctx, o.Member.Member); err != nil {
 		return err
 	}
 	return m.file(ctx, e, "warned", o)

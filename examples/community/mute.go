@@ -40,12 +40,11 @@ func newMutes(c *cases, queue *jobs.Queue, cluster framework.Cluster, clock fram
 	return m
 }
 
-// mute is a row's key, and the job that makes Discord agree with that row.
+// mute is the key of a row in mutes, and the job that makes Discord agree with that row.
 type mute struct {
 	GuildID snowflake.ID `json:"guild"`
 	UserID  snowflake.ID `json:"user"`
 	RoleID  snowflake.ID `json:"role"`
-	Why     string       `json:"why"` // for Discord's audit log
 }
 
 func (mute) Kind() string { return "mute.enforce" }
@@ -70,15 +69,15 @@ type muteOptions struct {
 }
 
 func (m *mutes) mute(ctx context.Context, e *framework.SlashEvent, o muteOptions) error {
-	job := mute{e.GuildID(), o.Member.User.ID, m.settings.Get(e.GuildID()).Role.ID, e.User().Username + ": " + o.Reason}
-	if err := m.vet(ctx, e, o.Member.Member); err != nil {
+	job := mute{e.GuildID(), o.Member.User.ID, m.settings.Get(e.GuildID()).Role.ID}
+	if err := e.CheckRank(ctx, o.Member.Member); err != nil {
 		return err
 	}
 	end := m.clock.Now().Add(o.For)
 	err := m.cluster.Hold(ctx, job.lock(), func(ctx context.Context) error {
 		_, err := m.queue.At(ctx, end, job) // first, so that no crash leaves the role on for ever
 		if err == nil {
-			err = m.give(ctx, job)
+			err = ranks.From(m.state).HandOut(ctx, job.GuildID, job.UserID, job.RoleID, rest.WithReason(e.User().Username+": "+o.Reason))
 		}
 		if err == nil {
 			_, err = m.db.ExecContext(ctx, `INSERT INTO mutes VALUES (?, ?, ?, ?)
@@ -95,7 +94,7 @@ func (m *mutes) mute(ctx context.Context, e *framework.SlashEvent, o muteOptions
 // restore mutes a user again, or with zero all who are muted, since leaving a guild sheds all roles.
 func (m *mutes) restore(ctx context.Context, guild, user snowflake.ID) error {
 	var all []mute
-	err := m.db.NewRaw(`SELECT guild_id, user_id, role_id, 'Still muted' AS why FROM mutes WHERE guild_id = ?0 AND (user_id = ?1 OR ?1 = 0)`, guild, user).Scan(ctx, &all)
+	err := m.db.NewRaw(`SELECT guild_id, user_id, role_id FROM mutes WHERE guild_id = ?0 AND (user_id = ?1 OR ?1 = 0)`, guild, user).Scan(ctx, &all)
 	for _, job := range all {
 		_, failed := m.queue.After(ctx, 0, job)
 		err = errors.Join(err, failed)
@@ -106,37 +105,14 @@ func (m *mutes) restore(ctx context.Context, guild, user snowflake.ID) error {
 // enforce goes by the row, so a job that runs twice, or whose mute was extended, does no harm.
 func (m *mutes) enforce(ctx context.Context, job mute) error {
 	return m.cluster.Hold(ctx, job.lock(), func(ctx context.Context) error {
-		const row = ` FROM mutes WHERE guild_id = ? AND user_id = ? AND role_id = ? AND ends_at `
-		args, running := []any{job.GuildID, job.UserID, job.RoleID, m.clock.Now().Unix()}, 0
-		if err := m.db.NewRaw(`SELECT count(*)`+row+`> ?`, args...).Scan(ctx, &running); err != nil {
+		const row = "guild_id = ?guild_id AND user_id = ?user_id AND role_id = ?role_id"
+		running, err := m.db.NewSelect().Model(&job).Where(row).Where("ends_at > ?", m.clock.Now().Unix()).Exists(ctx)
+		if running {
+			return framework.IgnoreGone(ranks.From(m.state).HandOut(ctx, job.GuildID, job.UserID, job.RoleID, rest.WithReason("Still muted")))
+		} else if err != nil {
 			return err
 		}
-		if running > 0 {
-			return m.give(ctx, job)
-		}
-		err := unlessGone(m.rest.RemoveMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason("The mute is over")))
-		if err == nil {
-			_, err = m.db.ExecContext(ctx, `DELETE`+row+`<= ?`, args...)
-		}
-		return err
+		_, err = m.db.NewDelete().Model(&job).Where(row).Exec(ctx)
+		return errors.Join(err, framework.IgnoreGone(m.rest.RemoveMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason("The mute is over"))))
 	})
-}
-
-// give vets the role itself, since it may no longer be the one in the settings.
-func (m *mutes) give(ctx context.Context, job mute) error {
-	guild, err := ranks.From(m.state).Guild(ctx, job.GuildID)
-	if err == nil {
-		err = ranks.From(m.state).VetHandout(ctx, guild, nil, job.RoleID)
-	}
-	if err != nil {
-		return err
-	}
-	return unlessGone(m.rest.AddMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason(job.Why)))
-}
-
-func unlessGone(err error) error {
-	if rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMember, rest.JSONErrorCodeUnknownRole, rest.JSONErrorCodeUnknownGuild) {
-		return nil
-	}
-	return err
 }

@@ -56,11 +56,8 @@ func (q *quotes) starred(ctx context.Context, e gateway.EventMessageReactionAdd)
 		return err
 	}
 	m, err := q.rest.GetMessage(e.ChannelID, e.MessageID, rest.WithCtx(ctx))
-	if rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownMessage) {
-		return nil
-	}
 	if err != nil || !slices.ContainsFunc(m.Reactions, func(r discord.MessageReaction) bool { return r.Emoji.Name == star && r.Count >= s.Needed }) {
-		return err
+		return framework.IgnoreGone(err)
 	}
 	_, err = q.rest.CreateMessage(s.Board.ID, discord.MessageCreate{
 		Content: fmt.Sprintf("%s **%s** in %s", star, framework.Escape(m.Author.EffectiveName()), discord.MessageURL(*e.GuildID, m.ChannelID, m.ID)),

@@ -112,8 +112,8 @@ func (r *rooms) seat(ctx context.Context, voice discord.VoiceState, room snowfla
 }
 
 func (r *rooms) remove(ctx context.Context, guild, room snowflake.ID) error {
-	err := r.rest.DeleteChannel(room, rest.WithCtx(ctx), rest.WithReason("The room is empty"))
-	if err == nil || rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownChannel) {
+	err := framework.IgnoreGone(r.rest.DeleteChannel(room, rest.WithCtx(ctx), rest.WithReason("The room is empty")))
+	if err == nil {
 		_, err = r.db.ExecContext(ctx, `DELETE FROM rooms WHERE guild_id = ? AND channel_id = ?`, guild, room)
 	}
 	return err

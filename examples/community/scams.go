@@ -60,11 +60,7 @@ func (s *scams) check(ctx context.Context, m discord.Message) error {
 	if m.Member == nil || m.Author.Bot {
 		return nil
 	}
-	settings, text := s.settings.Get(*m.GuildID), m.Content
-	for _, forwarded := range m.MessageSnapshots {
-		text += "\n" + forwarded.Message.Content
-	}
-	text = framework.Fold(text)
+	settings, text := s.settings.Get(*m.GuildID), framework.Fold(textOf(m))
 	if !slices.ContainsFunc(settings.Phrases, func(phrase string) bool { return strings.Contains(text, framework.Fold(phrase)) }) {
 		return nil
 	}

@@ -4,8 +4,13 @@ import (
 	"testing"
 
 	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
+	"go.uber.org/fx"
 
+	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/framework/bottest"
+	"github.com/buttonwood-go/buttonwood/framework/emulator"
 	"github.com/buttonwood-go/buttonwood/framework/ranks"
 )
 
@@ -53,6 +58,17 @@ func TestExposes(t *testing.T) {
 		c.from.ID, c.from.GuildID, c.to.ID, c.to.GuildID = 30, everyone, 31, everyone
 		if got := guild.Exposes(c.from, c.to); got != c.want {
 			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+func TestWhatCannotBeJudgedExposes(t *testing.T) {
+	var api rest.Rest
+	b := bottest.Config{Options: fx.Populate(&api)}.New(t, framework.Plugin{Name: "log"})
+	hidden := b.AddChannel(emulator.Channel{Name: "hidden", Overwrites: []emulator.Overwrite{{ID: b.Discord.Bot().ID, Deny: emulator.ViewChannel}}})
+	for from, want := range map[emulator.ID]bool{b.Channel("open").ID: false, hidden.ID: true, 1: true, b.Owner().InDM().Client().ChannelID: true} {
+		if got, err := ranks.New(api).Exposes(t.Context(), snowflake.ID(from), snowflake.ID(b.ChannelID)); got != want || err != nil {
+			t.Errorf("from %s: got %t, %v", from, got, err)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/disgoorg/disgo/discord"
+	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 )
 
@@ -56,7 +57,7 @@ func (e *UnfitError) Error() string {
 // or that the bot cannot give. Seeing a channel is not counted as power, and the channels that the bot cannot view are unknown to it.
 //
 // Call it when someone chooses the roles, with them as the caller, who must be able to give each themselves.
-// Call it again with a nil caller before each use, since a role may have gained power.
+// Call it again with a nil caller before each use, as [Client.HandOut] does, since a role may have gained power.
 func (c *Client) VetHandout(ctx context.Context, guild *Guild, caller *discord.Member, roles ...snowflake.ID) error {
 	unsafe := powers | commonPowers&^guild.Roles[guild.ID].Permissions
 	for _, id := range roles {
@@ -75,6 +76,18 @@ func (c *Client) VetHandout(ctx context.Context, guild *Guild, caller *discord.M
 		}
 	}
 	return err
+}
+
+// HandOut gives a member a role that passes [Client.VetHandout] at this moment.
+func (c *Client) HandOut(ctx context.Context, guild, user, role snowflake.ID, options ...rest.RequestOpt) error {
+	now, err := c.Guild(ctx, guild)
+	if err == nil {
+		err = c.VetHandout(ctx, now, nil, role)
+	}
+	if err != nil {
+		return err
+	}
+	return c.mirror().Rest().AddMemberRole(guild, user, role, append(slices.Clip(options), rest.WithCtx(ctx))...)
 }
 
 func (g *Guild) unfit(role discord.Role, unsafe discord.Permissions, caller *discord.Member) Reason {

@@ -233,3 +233,6 @@ func (g *guild) eachChannel(do func(snowflake.ID)) {
 }
 
 func (g *guild) available() bool { return g != nil && g.Info != nil }
+
+// Rest returns the client through which the mirror asks Discord.
+func (m *Mirror) Rest() rest.Rest { return m.rest }
