@@ -63,22 +63,16 @@ func TestHierarchy(t *testing.T) {
 func TestChannelPermissionsAgreeWithTheEmulator(t *testing.T) {
 	var discordAPI rest.Rest
 	b := bottest.Config{Options: fx.Populate(&discordAPI)}.New(t, framework.Plugin{Name: "empty"})
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	client, user := ranks.New(discordAPI), b.User("ann")
 	first, second := b.Role("first", discord.PermissionManageMessages), b.Role("second")
-	must(b.Discord.GrantRole(b.GuildID, user.ID, first.ID))
-	must(b.Discord.GrantRole(b.GuildID, user.ID, second.ID))
+	must(t, b.Discord.GrantRole(b.GuildID, user.ID, first.ID))
+	must(t, b.Discord.GrantRole(b.GuildID, user.ID, second.ID))
 	ann := member(snowflake.ID(user.ID), snowflake.ID(first.ID), snowflake.ID(second.ID))
 	thread, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: "thread", Type: emulator.ChannelThread, ParentID: b.ChannelID})
-	must(err)
-	must(b.Discord.SetOverwrite(b.ChannelID, emulator.Overwrite{ID: b.Discord.Bot().ID, Allow: emulator.ViewChannel}))
+	must(t, err)
+	must(t, b.Discord.SetOverwrite(b.ChannelID, emulator.Overwrite{ID: b.Discord.Bot().ID, Allow: emulator.ViewChannel}))
 	guild, err := client.Guild(t.Context(), snowflake.ID(b.GuildID))
-	must(err)
+	must(t, err)
 	if guild.Bot.User.ID != snowflake.ID(b.Discord.Bot().ID) || guild.OwnerID != snowflake.ID(b.Owner().ID) {
 		t.Fatalf("the bot is %s and the owner %s", guild.Bot.User.ID, guild.OwnerID)
 	}
@@ -88,11 +82,11 @@ func TestChannelPermissionsAgreeWithTheEmulator(t *testing.T) {
 	for range 30 {
 		for _, id := range []emulator.ID{user.ID, first.ID, second.ID, b.GuildID} {
 			allow := emulator.Permissions(random.Uint64()&random.Uint64()) & varied
-			must(b.Discord.SetOverwrite(b.ChannelID, emulator.Overwrite{ID: id, Allow: allow, Deny: emulator.Permissions(random.Uint64()&random.Uint64()) & varied &^ allow}))
+			must(t, b.Discord.SetOverwrite(b.ChannelID, emulator.Overwrite{ID: id, Allow: allow, Deny: emulator.Permissions(random.Uint64()&random.Uint64()) & varied &^ allow}))
 		}
 		for _, id := range []emulator.ID{b.ChannelID, thread.ID} {
 			channel, err := client.Channel(t.Context(), snowflake.ID(id))
-			must(err)
+			must(t, err)
 			if got, want := guild.PermissionsIn(channel, ann), discord.Permissions(b.Discord.Permissions(user.ID, id)); got != want {
 				t.Fatalf("with %+v the permissions are %b, want %b", channel, got, want)
 			}
@@ -106,27 +100,21 @@ func TestChannelPermissionsAgreeWithTheEmulator(t *testing.T) {
 func TestPrivateThreadsNeedMembershipAndVoiceChannelsConnect(t *testing.T) {
 	var discordAPI rest.Rest
 	b := bottest.Config{Options: fx.Populate(&discordAPI)}.New(t, framework.Plugin{Name: "empty"})
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	client, joined, outsider, moderator := ranks.New(discordAPI), b.User("ann"), b.User("bob"), b.User("cy")
 	thread, err := b.Owner().Client().StartPrivateThread("staff")
-	must(err)
+	must(t, err)
 	voice, err := b.Discord.AddChannel(b.GuildID, emulator.Channel{Name: "voice", Type: emulator.ChannelVoice})
-	must(err)
-	must(b.Discord.AddThreadMember(thread.ID, joined.ID))
-	must(b.Discord.AddThreadMember(thread.ID, b.Discord.Bot().ID))
-	must(b.Discord.SetOverwrite(b.ChannelID, emulator.Overwrite{ID: moderator.ID, Allow: emulator.ManageThreads}))
-	must(b.Discord.SetOverwrite(voice.ID, emulator.Overwrite{ID: outsider.ID, Deny: emulator.Connect}))
+	must(t, err)
+	must(t, b.Discord.AddThreadMember(thread.ID, joined.ID))
+	must(t, b.Discord.AddThreadMember(thread.ID, b.Discord.Bot().ID))
+	must(t, b.Discord.SetOverwrite(b.ChannelID, emulator.Overwrite{ID: moderator.ID, Allow: emulator.ManageThreads}))
+	must(t, b.Discord.SetOverwrite(voice.ID, emulator.Overwrite{ID: outsider.ID, Deny: emulator.Connect}))
 	guild, err := client.Guild(t.Context(), snowflake.ID(b.GuildID))
-	must(err)
+	must(t, err)
 	for _, place := range []emulator.Channel{thread, voice} {
 		for user, want := range map[*bottest.User]bool{joined: true, outsider: false, moderator: true} {
 			channel, err := client.Channel(t.Context(), snowflake.ID(place.ID), snowflake.ID(user.ID))
-			must(err)
+			must(t, err)
 			held := guild.PermissionsIn(channel, member(snowflake.ID(user.ID)))
 			if held.Has(channel.SendPermission()) != want || held.Has(discord.PermissionReadMessageHistory) != want {
 				t.Errorf("in %s, %s has %s", place.Name, user.Username, framework.PermissionNames(held))
@@ -135,5 +123,12 @@ func TestPrivateThreadsNeedMembershipAndVoiceChannelsConnect(t *testing.T) {
 				t.Errorf("the bot cannot post in %s", place.Name)
 			}
 		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
