@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -11,9 +12,11 @@ import (
 	"github.com/cenkalti/backoff/v7"
 )
 
-// Backoff gives the pauses after failures in a row, which double from First up to Longest. It is for one goroutine.
+// Backoff gives the pauses after failures in a row, which grow from First up to Longest. It is for one goroutine.
 type Backoff struct {
 	First, Longest time.Duration
+	// Growth is how many times longer each pause is than the last: 2, if zero.
+	Growth float64
 	// Exact turns off the jitter, which cuts each pause by up to two fifths so that those who failed together spread out.
 	Exact bool
 
@@ -23,13 +26,28 @@ type Backoff struct {
 // Next returns the pause after one more failure.
 func (b *Backoff) Next() time.Duration {
 	if b.steps == nil {
-		b.steps = &backoff.ExponentialBackOff{InitialInterval: b.First, MaxInterval: b.Longest, Multiplier: 2}
+		b.steps = &backoff.ExponentialBackOff{InitialInterval: b.First, MaxInterval: b.Longest, Multiplier: cmp.Or(b.Growth, 2)}
 		if !b.Exact {
 			// The library varies a pause both ways, and ours are upper bounds.
 			b.steps.InitialInterval, b.steps.MaxInterval, b.steps.RandomizationFactor = b.First/5*4, b.Longest/5*4, 0.25
 		}
 	}
 	return b.steps.NextBackOff()
+}
+
+// After returns the pause after so many failures in a row, for a caller that stores their number.
+func (b *Backoff) After(failures int) (pause time.Duration) {
+	b.Reset()
+	for range failures {
+		pause = b.Next()
+	}
+	return pause
+}
+
+// AfterFailingFor is After for a caller that stores when the failures began, and so the sum of the pauses.
+func (b *Backoff) AfterFailingFor(sum time.Duration) time.Duration {
+	grown := b.First + time.Duration(float64(max(sum, 0))*(cmp.Or(b.Growth, 2)-1))
+	return (&Backoff{First: min(grown, b.Longest), Longest: b.Longest, Exact: b.Exact}).Next()
 }
 
 // Wait sleeps for the next pause, as [For] does.
@@ -44,10 +62,13 @@ type Outage struct{ ongoing atomic.Bool }
 // Note takes the outcome of each attempt, and warns if err begins a run. A nil err ends the run.
 // An error after ctx has ended is taken for a shutdown, and ignored.
 func (o *Outage) Note(ctx context.Context, log *slog.Logger, message string, err error, args ...any) {
-	if ctx.Err() == nil && !o.ongoing.Swap(err != nil) && err != nil {
+	if ctx.Err() == nil && o.Begins(err) {
 		log.WarnContext(ctx, message, append([]any{"error", err}, args...)...)
 	}
 }
+
+// Begins is Note for a caller that reports the failure itself.
+func (o *Outage) Begins(err error) bool { return !o.ongoing.Swap(err != nil) && err != nil }
 
 // End ends the run of failures, as a success does.
 func (o *Outage) End() { o.ongoing.Store(false) }

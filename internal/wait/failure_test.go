@@ -29,6 +29,21 @@ func TestPausesDoubleUpToTheLongest(t *testing.T) {
 	}
 }
 
+func TestStoredFailuresGiveTheSamePauses(t *testing.T) {
+	pauses := wait.Backoff{First: 16 * time.Second, Longest: 30 * time.Second, Growth: 1.25, Exact: true}
+	var failing time.Duration
+	for i, seconds := range []int{16, 20, 25, 30, 30} {
+		want := time.Duration(seconds) * time.Second
+		if byCount, byTime := pauses.After(i+1), pauses.AfterFailingFor(failing); byCount != want || byTime != want {
+			t.Errorf("pause %d is %v by count and %v by time, want %v", i+1, byCount, byTime, want)
+		}
+		failing += want
+	}
+	if got := pauses.AfterFailingFor(-time.Hour); got != pauses.First {
+		t.Errorf("after the clock was set back, the pause is %v", got)
+	}
+}
+
 func TestAnOutageIsLoggedOnce(t *testing.T) {
 	var out strings.Builder
 	log := slog.New(slog.NewTextHandler(&out, nil))

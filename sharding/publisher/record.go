@@ -9,6 +9,8 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 	"github.com/uptrace/bun"
+
+	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -17,7 +19,8 @@ const (
 	// keptAside is how many of a log's entries stay set aside; the oldest make room.
 	keptAside = 1000
 
-	// A failing channel waits a quarter of the time for which it has failed, within these bounds.
+	// A failing channel's pauses grow slowly, so that it is soon back once it is mended.
+	retryGrowth        = 1.25
 	soonestRetry       = 2 * time.Second
 	latestRetry        = 30 * time.Second
 	latestBlockedRetry = 10 * time.Minute // Discord bans a bot that keeps drawing 403s
@@ -107,7 +110,7 @@ func (s *sender) finish(ctx context.Context, b *batch, lastMessage snowflake.ID,
 // postpone notes why the channel failed and when to try again. If it is blocked, the streams that have moved leave it.
 func (s *sender) postpone(ctx context.Context, b *batch, failure error) error {
 	problem, now := problemOf(failure), s.clock.Now()
-	since, latest := now, latestRetry
+	since, pauses := now, wait.Backoff{First: soonestRetry, Longest: latestRetry, Growth: retryGrowth, Exact: true}
 	if problem == b.Problem {
 		since = time.UnixMilli(b.FailingSince)
 	} else {
@@ -115,9 +118,9 @@ func (s *sender) postpone(ctx context.Context, b *batch, failure error) error {
 			"channel", s.channel, "log", b.entries[0].Log, "problem", string(problem), "detail", describe(failure))
 	}
 	if problem.blocks() {
-		latest = latestBlockedRetry
+		pauses.Longest = latestBlockedRetry
 	}
-	retry := now.Add(min(max(now.Sub(since)/4, soonestRetry), latest))
+	retry := now.Add(pauses.AfterFailingFor(now.Sub(since)))
 
 	var moved map[snowflake.ID][]int64
 	err := s.db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) (err error) {
