@@ -59,6 +59,7 @@ func (w *write) tell(err error) {
 }
 
 // The writer commits writes in the order of arrival, as many together as came during the last commit.
+// It is no batcher.Queue, because a write may have no caller who waits, or gain one later, and outlasts a failed commit.
 type writer struct {
 	db      *sql.DB
 	dialect dialect

@@ -20,6 +20,7 @@ import (
 	"go.uber.org/fx"
 
 	"github.com/buttonwood-go/buttonwood/framework"
+	"github.com/buttonwood-go/buttonwood/internal/batcher"
 )
 
 // Permissions are those that the bot should have in a log's channels. Plain text needs only the first two.
@@ -60,7 +61,7 @@ type Publisher struct {
 	clock framework.Clock
 
 	quota      quota
-	queue      writeQueue
+	queue      batcher.Queue[submission]
 	background *framework.Background
 	dispatcher *dispatcher
 }
@@ -83,6 +84,7 @@ func newPublisher(in dependencies) *Publisher {
 	d := newDispatcher(&courier{db: in.DB, rest: in.Rest, clock: in.Clock, log: log}, in.Background)
 	p := &Publisher{db: in.DB, clock: in.Clock, dispatcher: d, background: in.Background}
 	p.quota.settings = in.Settings
+	p.queue = batcher.Queue[submission]{Run: p.write, Most: maxWrite, AtOnce: 1, Timeout: writeTimeout}
 
 	if in.Metrics != nil {
 		metrics := &collector{db: in.DB, clock: in.Clock, log: log}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/disgoorg/snowflake/v2"
@@ -36,8 +35,7 @@ type row struct {
 // submission is a row on its way into the outbox, and why it was turned away.
 type submission struct {
 	row
-	err  error
-	done chan struct{}
+	err error
 }
 
 // Publish adds an entry to a stream of the log. When it returns nil the entry is committed, and will be delivered
@@ -47,20 +45,13 @@ type submission struct {
 // Inside a transaction use [Publisher.PublishTx]: on SQLite, Publish would wait for that very transaction.
 func (p *Publisher) Publish(ctx context.Context, log, stream string, entry Entry) error {
 	s, err := p.newSubmission(log, stream, entry)
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err != nil {
 		return err
 	}
-	s.done = make(chan struct{})
-	if first := p.queue.push(s); first {
-		go p.writeQueued(context.WithoutCancel(ctx))
+	if err := p.queue.Do(ctx, s); err != nil {
+		return err
 	}
-	select {
-	case <-s.done:
-		return s.err
-	case <-ctx.Done():
-		p.queue.withdraw(s)
-		return ctx.Err()
-	}
+	return s.err
 }
 
 // PublishTx is [Publisher.Publish] within a transaction on the bot's database. The entry takes its place in the
@@ -130,23 +121,11 @@ func (p *Publisher) admit(ctx context.Context, db bun.IDB, submissions []*submis
 	return channels, nil
 }
 
-// writeQueued commits what is queued, and what is queued meanwhile, until there is nothing left.
-func (p *Publisher) writeQueued(ctx context.Context) {
-	for group := p.queue.take(); len(group) > 0; group = p.queue.take() {
-		err := writeError(p.write(ctx, group))
-		for _, s := range group {
-			s.err = cmp.Or(s.err, err)
-			close(s.done)
-		}
-	}
-}
-
+// write commits the publishes that came together.
 func (p *Publisher) write(ctx context.Context, group []*submission) error {
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
 	channels, err := p.admit(ctx, p.db, group)
 	if err != nil || len(channels) == 0 {
-		return err
+		return writeError(err)
 	}
 	rows := make([]*row, 0, len(group))
 	for _, s := range group {
@@ -155,7 +134,7 @@ func (p *Publisher) write(ctx context.Context, group []*submission) error {
 		}
 	}
 	if _, err := p.db.NewInsert().Model(&rows).Exec(ctx); err != nil {
-		return err
+		return writeError(err)
 	}
 	p.dispatcher.announce(channels...)
 	return nil
@@ -166,40 +145,4 @@ func writeError(err error) error {
 		return nil
 	}
 	return fmt.Errorf("writing to the publisher's outbox: %w", err)
-}
-
-// writeQueue holds the publishes that arrive during a commit, so that they can share the next.
-type writeQueue struct {
-	mu      sync.Mutex
-	waiting []*submission
-	writing bool
-}
-
-// push reports whether the caller must start the writer.
-func (q *writeQueue) push(s *submission) (first bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.waiting = append(q.waiting, s)
-	first, q.writing = !q.writing, true
-	return first
-}
-
-// take returns the next group. With none, the writer must end.
-func (q *writeQueue) take() []*submission {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	n := min(len(q.waiting), maxWrite)
-	group := q.waiting[:n:n]
-	if q.waiting = q.waiting[n:]; n == 0 {
-		q.waiting, q.writing = nil, false
-	}
-	return group
-}
-
-func (q *writeQueue) withdraw(s *submission) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if i := slices.Index(q.waiting, s); i >= 0 {
-		q.waiting = slices.Delete(q.waiting, i, i+1)
-	}
 }
