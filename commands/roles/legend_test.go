@@ -60,6 +60,40 @@ func TestAReactionLeftFromAnEarlierEditMeansNothingForTheNextRole(t *testing.T) 
 	s.wantColours(s.ann, "Red Blue")
 }
 
+func TestAStrayReactionThatCannotBeClearedAsksForNothing(t *testing.T) {
+	onBoth(t, func(_ *testing.T, s *server) {
+		s.changeBotRole(func(r *emulator.Role) { r.Permissions &^= emulator.ManageMessages })
+		panel, bob := s.post("reactions", "any"), s.User("bob")
+		s.ann.React(panel, "🎉")
+		s.act(bob.Client().SuperReact(panel.ID(), "🎉"))
+		s.edit(panel, bottest.Options{"roles": "🔴 Red, 🟢 Green, 🎉 Blue"}).WantContains("updated")
+		s.Stop()
+		s.Start()
+		s.wantColours(s.ann, "")
+		s.wantColours(bob, "")
+
+		s.ann.Unreact(panel, "🎉")
+		s.ann.React(panel, "🎉")
+		s.wantColours(s.ann, "Blue")
+	})
+}
+
+func TestAStrayReactionAsksForNothingWhenADeletedEmojiIsReplaced(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	custom, err := s.Discord.AddEmoji(s.GuildID, emulator.Emoji{Name: "party"})
+	s.act(err)
+	s.create("reactions", bottest.Options{"roles": "🔴 Red :party: Blue"})
+	panel := s.LastMessage(s.ChannelID)
+	s.Stop()
+	s.act(s.Discord.DeleteEmoji(s.GuildID, custom.ID))
+	s.act(s.Discord.ClearReactions(panel.ID(), ""))
+	s.ann.React(panel, "1️⃣")
+	s.Start()
+	panel.WantContains("2️⃣ " + mention(s.blue))
+	s.wantColours(s.ann, "")
+}
+
 func TestAPanelSaysWhyAReactionWasRefused(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
 		panel := s.post("reactions", "any")

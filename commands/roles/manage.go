@@ -27,11 +27,7 @@ const (
 )
 
 // manager answers /roles.
-type manager struct {
-	*services
-	poster    *poster
-	reactions *reactions
-}
+type manager struct{ *poster }
 
 func (m *manager) routes() []framework.Route {
 	return []framework.Route{framework.Group("roles", "Panels from which members take their own roles",
@@ -73,10 +69,10 @@ func (m *manager) create(ctx context.Context, e *framework.SlashEvent, o createO
 		return cmp.Or(err, refuse("setup.too_many_panels", framework.Args{"Most": mostPanels}))
 	}
 	given := editOptions{Title: &o.Title, Roles: &o.Roles, Style: &o.Style, Description: o.Description, Mode: &o.Mode}
-	if err := m.compose(ctx, e, p, given, nil); err != nil {
+	if err := cmp.Or(m.compose(ctx, e, p, given), p.fitStyle(nil, nil)); err != nil {
 		return err
 	}
-	if err := m.locked(ctx, p.lockName(), func() error { return m.poster.publish(ctx, p) }); err != nil {
+	if err := m.locked(ctx, p.lockName(), func() error { return m.publish(ctx, p) }); err != nil {
 		return err
 	}
 	return e.Say(ctx, e.T("roles.created", framework.Args{"Link": p.link()}))
@@ -87,24 +83,15 @@ func (m *manager) edit(ctx context.Context, e *framework.SlashEvent, o editOptio
 		return refuse("setup.no_change", nil)
 	}
 	return m.changeNamed(ctx, e, o.Panel, func(old *panel) (answer string, err error) {
-		edited, message := *old, new(discord.Message)
-		edited.Notice = ""
-		if *cmp.Or(o.Style, &old.Style) == styleReactions && (o.Roles != nil || o.Style != nil) {
-			if message, err = m.Rest.GetMessage(old.ChannelID, old.MessageID, rest.WithCtx(ctx)); err != nil {
-				return "", explainDrawing(old, err)
-			}
-		}
-		if err := m.compose(ctx, e, &edited, o, message.Reactions); err != nil {
+		edited := *old
+		if err := m.compose(ctx, e, &edited, o); err != nil {
 			return "", err
 		}
-		cleared, err := m.reactions.clearReassigned(ctx, old, &edited, message.Reactions)
-		if err != nil {
-			return "", explainDrawing(old, err)
-		}
+		cleared, err := m.revise(ctx, old, &edited)
 		if answer = e.T("roles.edited", framework.Args{"Link": old.link()}); len(cleared) > 0 {
 			answer += "\n" + e.T("roles.reactions_cleared", framework.Args{"Emoji": strings.Join(cleared, " ")})
 		}
-		return answer, m.poster.revise(ctx, old, &edited)
+		return answer, err
 	})
 }
 
@@ -113,7 +100,7 @@ func (m *manager) delete(ctx context.Context, e *framework.SlashEvent, o deleteO
 		if _, err := m.managedGuild(ctx, e); err != nil {
 			return "", err
 		}
-		answer, err := "roles.deleted", m.poster.remove(ctx, p)
+		answer, err := "roles.deleted", m.remove(ctx, p)
 		if rejected(err) {
 			answer, err = "roles.deleted_but_shown", m.panels.forget(ctx, p)
 		}
@@ -132,12 +119,11 @@ func (m *manager) managedGuild(ctx context.Context, e *framework.SlashEvent) (*r
 }
 
 // compose sets what the options give, and vets the whole panel for the caller.
-func (m *manager) compose(ctx context.Context, e *framework.SlashEvent, p *panel, o editOptions, shown []discord.MessageReaction) error {
+func (m *manager) compose(ctx context.Context, e *framework.SlashEvent, p *panel, o editOptions) error {
 	guild, err := m.managedGuild(ctx, e)
 	if err != nil {
 		return err
 	}
-	before := p.Entries
 	p.Style, p.Mode, p.Entries = *cmp.Or(o.Style, &p.Style), *cmp.Or(o.Mode, &p.Mode), p.currentEntries(guild)
 	if p.Title = strings.TrimSpace(*cmp.Or(o.Title, &p.Title)); p.Title == "" {
 		return refuse("setup.no_title", nil)
@@ -154,10 +140,7 @@ func (m *manager) compose(ctx context.Context, e *framework.SlashEvent, p *panel
 		}
 		return refuse("parse."+unreadable.Reason, framework.Args{"Text": unreadable.Text})
 	}
-	if err := cmp.Or(p.fitStyle(before, shown), m.ranks.VetHandout(ctx, guild, &e.Member().Member, p.roles()...)); err != nil {
-		return err
-	}
-	return m.vetChannel(ctx, guild, e.Member().Member, p)
+	return cmp.Or(m.ranks.VetHandout(ctx, guild, &e.Member().Member, p.roles()...), m.vetChannel(ctx, guild, e.Member().Member, p))
 }
 
 // vetChannel refuses a channel where the caller could not post, or the bot could not run the panel. It notes a thread's parent.

@@ -1,9 +1,6 @@
 package roles
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -92,26 +89,21 @@ func (p *panel) fitStyle(before []entry, shown []discord.MessageReaction) error 
 	if p.Style != styleReactions {
 		return nil
 	}
-	taken := map[string]bool{"": true}
 	for _, e := range p.Entries {
-		if key := e.Emoji.Key(); key != "" && taken[key] {
+		if e.Emoji.Key() != "" && p.roleFor(e.Emoji) != e.Role {
 			return refuse("setup.repeated_emoji", framework.Args{"Emoji": e.Emoji.String()})
 		}
-		taken[e.Emoji.Key()] = true
 	}
-	had := map[snowflake.ID]rolelist.Emoji{}
 	for _, e := range before {
-		had[e.Role] = e.Emoji
+		p.suggest(e.Emoji, e.Role)
 	}
-	for _, choose := range []func(entry) rolelist.Emoji{
-		func(e entry) rolelist.Emoji { return had[e.Role] },
-		func(e entry) rolelist.Emoji { return rolelist.LeadingUnicodeEmoji(e.Name) },
-		func(entry) rolelist.Emoji { return spareEmoji(taken, shown) },
-		func(entry) rolelist.Emoji { return spareEmoji(taken, nil) },
-	} {
-		for i, e := range p.Entries {
-			if emoji := choose(e); e.Emoji.Key() == "" && !taken[emoji.Key()] {
-				p.Entries[i].Emoji, taken[emoji.Key()] = emoji, true
+	for _, e := range p.Entries {
+		p.suggest(rolelist.LeadingUnicodeEmoji(e.Name), e.Role)
+	}
+	for _, lastResort := range []bool{false, true} {
+		for _, name := range spares {
+			if spare := (rolelist.Emoji{Name: name}); lastResort || !slices.ContainsFunc(shown, func(r discord.MessageReaction) bool { return emojiOf(r).Key() == spare.Key() }) {
+				p.suggest(spare, p.roles()...)
 			}
 		}
 	}
@@ -120,93 +112,15 @@ func (p *panel) fitStyle(before []entry, shown []discord.MessageReaction) error 
 
 var spares = strings.Fields("1️⃣ 2️⃣ 3️⃣ 4️⃣ 5️⃣ 6️⃣ 7️⃣ 8️⃣ 9️⃣ 🇦 🇧 🇨 🇩 🇪 🇫 🇬 🇭 🇮 🇯 🇰 🇱 🇲 🇳 🇴 🇵 🇶 🇷 🇸 🇹 🇺 🇻 🇼 🇽 🇾 🇿")
 
-// spareEmoji returns the first that is neither taken nor shown, or none.
-func spareEmoji(taken map[string]bool, shown []discord.MessageReaction) rolelist.Emoji {
-	for _, name := range spares {
-		emoji := rolelist.Emoji{Name: name}
-		if !taken[emoji.Key()] && !slices.ContainsFunc(shown, func(r discord.MessageReaction) bool { return emojiOf(r).Key() == emoji.Key() }) {
-			return emoji
+// suggest gives an emoji, unless it is taken, to the first of the roles that has none.
+func (p *panel) suggest(emoji rolelist.Emoji, roles ...snowflake.ID) {
+	for i, e := range p.Entries {
+		if e.Emoji.Key() == "" && slices.Contains(roles, e.Role) && p.roleFor(emoji) == 0 {
+			p.Entries[i].Emoji = emoji
 		}
 	}
-	return rolelist.Emoji{}
 }
 
 func emojiOf(reaction discord.MessageReaction) rolelist.Emoji {
 	return rolelist.Emoji{ID: reaction.Emoji.ID, Name: reaction.Emoji.Name, Animated: reaction.Emoji.Animated}
-}
-
-// store keeps the panels. It caches none, so a change holds on every replica at once.
-type store struct {
-	*services
-	repairs *framework.Worker[snowflake.ID]
-}
-
-// where returns panels, oldest first.
-func (s *store) where(ctx context.Context, condition string, args ...any) (panels []*panel, _ error) {
-	err := s.DB.NewSelect().Model(&panels).Where(condition, args...).Order("id").Scan(ctx)
-	return panels, err
-}
-
-// each goes on after a failure, so that one panel does not hold up the others. One that proves to be gone is no failure.
-func (s *store) each(ctx context.Context, do func(context.Context, *panel) error, condition string, args ...any) error {
-	panels, err := s.where(ctx, condition, args...)
-	for _, p := range panels {
-		if failure := do(ctx, p); !errors.Is(failure, errNoPanel) {
-			err = errors.Join(err, failure)
-		}
-	}
-	return err
-}
-
-func (s *store) get(ctx context.Context, guild, id snowflake.ID) (*panel, error) {
-	panels, err := s.where(ctx, "id = ? AND guild_id = ?", id, guild)
-	if len(panels) == 0 {
-		return nil, cmp.Or(err, errNoPanel)
-	}
-	return panels[0], err
-}
-
-// change runs work on the panel as it is once nobody else is changing it, and forgets it if its message proves to be gone.
-func (s *store) change(ctx context.Context, known *panel, work func(*panel) error) error {
-	return s.locked(ctx, known.lockName(), func() error {
-		p, err := s.get(ctx, known.GuildID, known.ID)
-		if err == nil {
-			err = work(p)
-		}
-		if deleted(err) {
-			return cmp.Or(s.forget(ctx, p), errNoPanel)
-		}
-		return err
-	})
-}
-
-func (s *store) save(ctx context.Context, p *panel, columns ...string) error {
-	_, err := s.DB.NewUpdate().Model(p).Column(columns...).WherePK().Exec(ctx)
-	return err
-}
-
-// markDue records work on panels of one guild, and starts their repair.
-func (s *store) markDue(ctx context.Context, column, condition string, args ...any) error {
-	var guilds []snowflake.ID
-	err := s.DB.NewUpdate().Table("role_panels").Set("? = ?", bun.Ident(column), s.now()).
-		Where(condition, args...).Returning("guild_id").Scan(ctx, &guilds)
-	if len(guilds) > 0 {
-		s.repairs.Wake(guilds[0])
-	}
-	return err
-}
-
-// markDone leaves the work due if it has been marked again since.
-func (s *store) markDone(ctx context.Context, p *panel, column string, marked int64) error {
-	_, err := s.DB.NewUpdate().Model(p).Set("? = 0", bun.Ident(column)).WherePK().Where("? = ?", bun.Ident(column), marked).Exec(ctx)
-	return err
-}
-
-// forget removes all that is stored about a panel.
-func (s *store) forget(ctx context.Context, p *panel) error {
-	err := s.ids.RevokeGroup(ctx, p.ID.String())
-	if err == nil {
-		_, err = s.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ?0; DELETE FROM role_panels WHERE id = ?0", p.ID)
-	}
-	return err
 }

@@ -36,18 +36,21 @@ func (po *poster) publish(ctx context.Context, p *panel) error {
 	return err
 }
 
-// revise puts an edited panel in force, or else the old one back.
-func (po *poster) revise(ctx context.Context, old, edited *panel) error {
+// revise puts an edited panel in force, or else the old one back. It returns the emoji whose reactions it cleared.
+func (po *poster) revise(ctx context.Context, old, edited *panel) (cleared []string, err error) {
 	defer po.panels.repairs.Wake(old.GuildID)
 	content := []string{"title", "description", "style", "mode", "entries", "notice", dueRedraw, dueCatchUp}
-	old.Redraw, old.Behind, edited.Redraw, edited.Behind = po.now(), po.now(), po.now(), po.now()
-	if err := po.panels.save(ctx, edited, content...); err != nil {
-		return err
+	old.Redraw, old.Behind, edited.Redraw, edited.Behind, edited.Notice = po.now(), po.now(), po.now(), po.now(), ""
+	if cleared, err = po.assignEmoji(ctx, old, edited); err != nil {
+		return nil, explainDrawing(old, err)
 	}
-	if err := po.draw(ctx, edited); err != nil {
-		return errors.Join(err, po.panels.save(ctx, old, content...))
+	if err = po.panels.save(ctx, edited, content...); err == nil {
+		err = po.draw(ctx, edited)
 	}
-	return nil
+	if err != nil {
+		return nil, errors.Join(err, po.panels.save(ctx, old, content...))
+	}
+	return cleared, nil
 }
 
 func (po *poster) remove(ctx context.Context, p *panel) error {
@@ -70,8 +73,11 @@ func (po *poster) redraw(ctx context.Context, p *panel) error {
 	if err != nil {
 		return err
 	}
+	old := *p
 	p.Entries = p.currentEntries(guild)
-	if err := errors.Join(p.fitStyle(nil, nil), po.panels.save(ctx, p, "entries")); err != nil {
+	if _, err := po.assignEmoji(ctx, &old, p); err != nil {
+		return err
+	} else if err := po.panels.save(ctx, p, "entries"); err != nil {
 		return err
 	}
 	err = po.draw(ctx, p)
@@ -84,6 +90,44 @@ func (po *poster) redraw(ctx context.Context, p *panel) error {
 		}
 	}
 	return err
+}
+
+// assignEmoji fits an edited panel to its style, and clears members' reactions under each emoji that gets a new meaning.
+// It returns those. It comes before the edit, so that at no moment does an old reaction give or take the wrong role.
+func (po *poster) assignEmoji(ctx context.Context, old, p *panel) (cleared []string, err error) {
+	message := new(discord.Message)
+	changes := slices.ContainsFunc(p.Entries, func(e entry) bool { return e.Emoji.Key() == "" || old.roleFor(e.Emoji) != e.Role })
+	if changes && p.Style == styleReactions && p.MessageID != 0 {
+		message, err = po.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(ctx))
+	}
+	if err != nil {
+		return nil, err
+	} else if err := p.fitStyle(old.Entries, message.Reactions); err != nil {
+		return nil, err
+	}
+	for _, r := range message.Reactions {
+		emoji := emojiOf(r)
+		was, is := old.roleFor(emoji), p.roleFor(emoji)
+		if is == 0 || was == is || r.Me && r.Count == 1 {
+			continue
+		}
+		refusal := po.Rest.RemoveAllReactionsForEmoji(p.ChannelID, p.MessageID, inURL(emoji), rest.WithCtx(ctx))
+		if forbidden(refusal) && was != 0 {
+			return nil, refuse("setup.cannot_reassign", framework.Args{"Emoji": emoji.String(), "Channel": discord.ChannelMention(p.ChannelID)})
+		} else if refusal != nil && !forbidden(refusal) {
+			return nil, refusal
+		}
+		_, err := po.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ? AND emoji = ?", p.ID, emoji.Spelling())
+		if refusal == nil {
+			cleared = append(cleared, emoji.String())
+		} else if err == nil { // they stay, and so are written down as asking for nothing
+			err = po.panels.recordReactors(ctx, p, r, withdrawn)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return cleared, nil
 }
 
 // draw posts or edits the panel's message, and sees to its reactions. The store lets go of the IDs that an edit drops.
@@ -120,10 +164,10 @@ func (po *poster) seed(ctx context.Context, p *panel, shown []discord.MessageRea
 	if err := po.clear(ctx, p, outdated[:inTheWay]); err != nil {
 		return err
 	}
-	for _, emoji := range missing {
-		err := po.Rest.AddReaction(p.ChannelID, p.MessageID, inURL(emoji), rest.WithCtx(ctx))
+	for _, e := range missing {
+		err := po.Rest.AddReaction(p.ChannelID, p.MessageID, inURL(e.Emoji), rest.WithCtx(ctx))
 		if rest.IsJSONErrorCode(err, rest.JSONErrorCodeUnknownEmoji) {
-			return refuse("setup.bad_emoji", framework.Args{"Emoji": emoji.String()})
+			return refuse("setup.bad_emoji", framework.Args{"Emoji": e.Emoji.String()})
 		} else if err != nil {
 			return err
 		}
@@ -131,15 +175,11 @@ func (po *poster) seed(ctx context.Context, p *panel, shown []discord.MessageRea
 	return po.clear(ctx, p, outdated[inTheWay:])
 }
 
-// unseeded returns the emoji of a reaction panel that lack the bot's own reaction.
-func (p *panel) unseeded(shown []discord.MessageReaction) (missing []rolelist.Emoji) {
-	for _, e := range p.Entries {
-		seeded := slices.ContainsFunc(shown, func(r discord.MessageReaction) bool { return r.Me && emojiOf(r).Key() == e.Emoji.Key() })
-		if p.Style == styleReactions && !seeded {
-			missing = append(missing, e.Emoji)
-		}
-	}
-	return missing
+// unseeded returns the entries of a reaction panel that lack the bot's own reaction.
+func (p *panel) unseeded(shown []discord.MessageReaction) []entry {
+	return slices.DeleteFunc(slices.Clone(p.Entries), func(e entry) bool {
+		return p.Style != styleReactions || slices.ContainsFunc(shown, func(r discord.MessageReaction) bool { return r.Me && p.roleFor(emojiOf(r)) == e.Role })
+	})
 }
 
 func (po *poster) clear(ctx context.Context, p *panel, reactions []discord.MessageReaction) error {

@@ -19,7 +19,7 @@ const (
 	added     = "added"     // stands, and has yet to be acted on
 	honoured  = "honoured"  // stands, and is never acted on again: a role that a moderator takes away stays away
 	removed   = "removed"   // was taken back by its member, which has yet to be acted on
-	withdrawn = "withdrawn" // is being removed by the bot
+	withdrawn = "withdrawn" // asks for nothing: the bot is removing it, or would if it could
 	gone      = "gone"      // kept so that a catch-up which listed it a moment ago does not bring it back
 
 	isPending      = "state IN ('added', 'removed')" // as in the index role_reactions_pending
@@ -45,16 +45,6 @@ func (r reaction) emoji() rolelist.Emoji {
 	return rolelist.Emoji{ID: id, Name: r.Emoji}
 }
 
-// reactionEvent is any of the gateway's events about reactions.
-type reactionEvent struct {
-	Guild   snowflake.ID   `json:"guild_id"`
-	Message snowflake.ID   `json:"message_id"`
-	User    snowflake.ID   `json:"user_id"`
-	Emoji   rolelist.Emoji `json:"emoji"`
-	Burst   bool           `json:"burst"`
-	Member  discord.Member `json:"member"` // only with an addition
-}
-
 // reactions writes members' reactions down, and acts on them in the background. So a guild's role limit
 // holds up no listener, and neither a stop nor a failing Discord loses one.
 type reactions struct {
@@ -64,7 +54,7 @@ type reactions struct {
 }
 
 // record takes an event. The removal of a withdrawn reaction is the bot's own doing, and asks for nothing.
-func (rs *reactions) record(ctx context.Context, e reactionEvent, state string) error {
+func (rs *reactions) record(ctx context.Context, e event, state string) error {
 	return rs.panels.each(ctx, func(ctx context.Context, p *panel) error {
 		if bot, err := rs.ranks.BotID(ctx); err != nil || e.User == bot || p.roleFor(e.Emoji) == 0 {
 			return err
@@ -72,10 +62,7 @@ func (rs *reactions) record(ctx context.Context, e reactionEvent, state string) 
 		if !rs.System.Enabled(p.GuildID, pluginName) {
 			return rs.panels.markDue(ctx, dueCatchUp, "id = ?", p.ID)
 		}
-		r := reaction{PanelID: p.ID, UserID: e.User, Emoji: e.Emoji.Spelling(), GuildID: p.GuildID, State: state, Stamp: rs.now(), Held: e.Member.RoleIDs}
-		if e.Burst {
-			r.Type = discord.MessageReactionTypeBurst
-		}
+		r := reaction{PanelID: p.ID, UserID: e.User, Emoji: e.Emoji.Spelling(), Type: e.Type, GuildID: p.GuildID, State: state, Stamp: rs.now(), Held: e.Member.RoleIDs}
 		defer rs.worker.Wake(p.GuildID)
 		_, err := rs.DB.NewInsert().Model(&r).On(onSameReaction).
 			Set("state = CASE WHEN known.state = ? AND EXCLUDED.state = ? THEN ? ELSE EXCLUDED.state END", withdrawn, removed, gone).
@@ -133,9 +120,6 @@ func (rs *reactions) apply(ctx context.Context, first reaction) error {
 // showNotice has the panel say why a reaction was refused, until one works again.
 func (rs *reactions) showNotice(ctx context.Context, p *panel, refusal error) error {
 	why, notice := problemIn(refusal), ""
-	if rest.IsJSONErrorCode(refusal, rest.JSONErrorCodeTwoFactorRequired) {
-		why = &problem{key: "framework.obstacle.two_factor"}
-	}
 	if why != nil {
 		notice = rs.System.Translate(p.Locale, "roles.panel.notice", framework.Args{"Reason": rs.System.Translate(p.Locale, why.key, why.args)})
 	}
@@ -200,68 +184,40 @@ func (rs *reactions) catchUp(ctx context.Context, p *panel) error {
 	for _, r := range message.Reactions {
 		if p.roleFor(emojiOf(r)) == 0 { // its reactions stand, and must not look new if it is offered again
 			unseen.Where("emoji <> ?", emojiOf(r).Spelling())
-			continue
-		}
-		if plain := r.Count - r.CountDetails.Burst; err == nil && (plain > 1 || plain == 1 && !r.Me) {
-			err = rs.recordReactors(ctx, p, emojiOf(r), discord.MessageReactionTypeNormal)
-		}
-		if err == nil && r.CountDetails.Burst > 0 {
-			err = rs.recordReactors(ctx, p, emojiOf(r), discord.MessageReactionTypeBurst)
+		} else if err := rs.panels.recordReactors(ctx, p, r, added); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		_, err = unseen.Exec(ctx)
-	}
+	_, err = unseen.Exec(ctx)
 	return err
 }
 
-// recordReactors goes through all pages. A new reaction is stamped with the gap's end, so it is newer than
+// recordReactors goes through all pages of both kinds. A new reaction is stamped with the gap's end, so it is newer than
 // what was heard before that and older than what came after.
-func (rs *reactions) recordReactors(ctx context.Context, p *panel, emoji rolelist.Emoji, kind discord.MessageReactionType) error {
+func (s *store) recordReactors(ctx context.Context, p *panel, r discord.MessageReaction, state string) error {
 	const isBack = "known.state IN ('gone', 'removed') AND known.stamp < EXCLUDED.stamp"
-	bot, err := rs.ranks.BotID(ctx)
-	for after, more := snowflake.ID(0), true; more && err == nil; {
-		var users []discord.User
-		users, err = rs.Rest.GetReactions(p.ChannelID, p.MessageID, inURL(emoji), kind, int(after), reactionsPage, rest.WithCtx(ctx))
-		var page []reaction
-		for _, user := range users {
-			if after = max(after, user.ID); user.ID != bot {
-				page = append(page, reaction{
-					PanelID: p.ID, UserID: user.ID, Emoji: emoji.Spelling(), Type: kind, GuildID: p.GuildID, State: added, Stamp: p.Behind, Seen: p.Behind,
-				})
+	bot, err := s.ranks.BotID(ctx)
+	plain := r.Count - r.CountDetails.Burst
+	for kind, more := range map[discord.MessageReactionType]bool{
+		discord.MessageReactionTypeNormal: plain > 1 || plain == 1 && !r.Me, discord.MessageReactionTypeBurst: r.CountDetails.Burst > 0,
+	} {
+		for after := snowflake.ID(0); more && err == nil; {
+			var users []discord.User
+			users, err = s.Rest.GetReactions(p.ChannelID, p.MessageID, inURL(emojiOf(r)), kind, int(after), reactionsPage, rest.WithCtx(ctx))
+			var page []reaction
+			for _, user := range users {
+				if after = max(after, user.ID); user.ID != bot {
+					page = append(page, reaction{
+						PanelID: p.ID, UserID: user.ID, Emoji: emojiOf(r).Spelling(), Type: kind, GuildID: p.GuildID, State: state, Stamp: p.Behind, Seen: p.Behind,
+					})
+				}
+			}
+			if more = len(users) == reactionsPage; len(page) > 0 {
+				_, err = s.DB.NewInsert().Model(&page).On(onSameReaction).Set("seen = EXCLUDED.seen").
+					Set("state = CASE WHEN " + isBack + " THEN EXCLUDED.state ELSE known.state END").
+					Set("stamp = CASE WHEN " + isBack + " THEN EXCLUDED.stamp ELSE known.stamp END").Exec(ctx)
 			}
 		}
-		if more = len(users) == reactionsPage; len(page) > 0 {
-			_, err = rs.DB.NewInsert().Model(&page).On(onSameReaction).Set("seen = EXCLUDED.seen").
-				Set("state = CASE WHEN " + isBack + " THEN EXCLUDED.state ELSE known.state END").
-				Set("stamp = CASE WHEN " + isBack + " THEN EXCLUDED.stamp ELSE known.stamp END").Exec(ctx)
-		}
 	}
 	return err
-}
-
-// clearReassigned clears members' reactions under each emoji that the edit gives a new meaning, and returns those.
-// It comes before the edit, so that there is no moment at which taking one back would remove the wrong role.
-func (rs *reactions) clearReassigned(ctx context.Context, old, edited *panel, shown []discord.MessageReaction) (cleared []string, _ error) {
-	for _, r := range shown {
-		emoji := emojiOf(r)
-		was, is := old.roleFor(emoji), edited.roleFor(emoji)
-		if is == 0 || was == is || r.Me && r.Count == 1 {
-			continue
-		}
-		err := rs.Rest.RemoveAllReactionsForEmoji(old.ChannelID, old.MessageID, inURL(emoji), rest.WithCtx(ctx))
-		switch {
-		case forbidden(err) && was == 0: // they are left from an earlier edit, so taking one back must do nothing
-			_, err = rs.DB.ExecContext(ctx, "UPDATE role_reactions SET state = ? WHERE panel_id = ? AND emoji = ? AND state <> ?", withdrawn, old.ID, emoji.Spelling(), gone)
-		case forbidden(err):
-			err = refuse("setup.cannot_reassign", framework.Args{"Emoji": emoji.String(), "Channel": discord.ChannelMention(old.ChannelID)})
-		case err == nil:
-			cleared = append(cleared, emoji.String())
-			_, err = rs.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ? AND emoji = ?", old.ID, emoji.Spelling())
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return cleared, nil
 }

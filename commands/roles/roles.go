@@ -84,7 +84,7 @@ func newCommand(s services, guilds *state.State) *command {
 	upkeep.unrecorded = framework.NewWorker(s.Background, framework.Work[snowflake.ID]{Name: "roles.unrecorded", Run: upkeep.fallBehind, LongestRest: time.Minute})
 	framework.NewWorker(s.Background, framework.Work[struct{}]{Name: "roles.sweep", Run: upkeep.sweep, Every: time.Hour})
 
-	manager, clicks := &manager{&s, poster, reactions}, &clicks{granter}
+	manager, clicks := &manager{poster}, &clicks{granter}
 	return &command{&s, slices.Concat(manager.routes(), clicks.routes(), upkeep.routes())}
 }
 
@@ -154,6 +154,8 @@ func problemIn(err error) *problem {
 		})
 	} else if errors.Is(err, publisher.ErrFull) {
 		err = refuse("log_full", nil)
+	} else if rest.IsJSONErrorCode(err, rest.JSONErrorCodeTwoFactorRequired) {
+		return &problem{key: "framework.obstacle.two_factor"}
 	}
 	p, _ := errors.AsType[*problem](err)
 	return p

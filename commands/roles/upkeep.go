@@ -6,10 +6,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/disgo/gateway"
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
+	"github.com/buttonwood-go/buttonwood/commands/roles/internal/rolelist"
 	"github.com/buttonwood-go/buttonwood/framework"
 )
 
@@ -25,39 +27,41 @@ type upkeep struct {
 	unrecorded *framework.Worker[snowflake.ID]
 }
 
+// event is any of the gateway's about reactions, channels and roles.
+type event struct {
+	Guild   snowflake.ID                `json:"guild_id"`
+	ID      snowflake.ID                `json:"id"` // of a channel
+	Message snowflake.ID                `json:"message_id"`
+	User    snowflake.ID                `json:"user_id"`
+	Emoji   rolelist.Emoji              `json:"emoji"`
+	Type    discord.MessageReactionType `json:"type"`
+	Member  discord.Member              `json:"member"` // only with an added reaction
+}
+
 func (u *upkeep) routes() []framework.Route {
-	reacted := func(event gateway.EventType, state string) framework.Route {
-		return framework.OnEvent(event, func(ctx context.Context, e reactionEvent) error {
-			return u.orLater(e.Guild, u.reactions.record(ctx, e, state))
-		})
-	}
-	cleared := func(ctx context.Context, e reactionEvent) error { // members keep their roles, and catching up seeds anew
-		return u.orLater(e.Guild, u.panels.markDue(ctx, dueCatchUp, "message_id = ? AND style = ?", e.Message, styleReactions))
-	}
-	channelDeleted := func(ctx context.Context, e gateway.EventThreadDelete) error { // its threads go without an event of their own
-		return u.orLater(e.GuildID, u.panels.each(ctx, u.panels.forget, "channel_id = ?0 OR parent_id = ?0", e.ID))
-	}
-	roleChanged := func(ctx context.Context, e gateway.EventGuildRoleDelete) error {
-		return u.orLater(e.GuildID, u.panels.each(ctx, u.followRoles, "guild_id = ?", e.GuildID))
-	}
 	routes := []framework.Route{
-		reacted(gateway.EventTypeMessageReactionAdd, added),
-		reacted(gateway.EventTypeMessageReactionRemove, removed),
-		framework.OnEvent(gateway.EventTypeMessageReactionRemoveAll, cleared),
-		framework.OnEvent(gateway.EventTypeMessageReactionRemoveEmoji, cleared),
-		framework.OnEvent(gateway.EventTypeChannelDelete, channelDeleted),
-		framework.OnEvent(gateway.EventTypeThreadDelete, channelDeleted),
-		framework.OnEvent(gateway.EventTypeGuildRoleUpdate, roleChanged),
-		framework.OnEvent(gateway.EventTypeGuildRoleDelete, roleChanged),
-		framework.OnMissedEvents(func(ctx context.Context, guild snowflake.ID) error { return u.orLater(guild, u.fallBehind(ctx, guild)) }),
-		framework.On(u.ready),
+		framework.OnMissedEvents(func(ctx context.Context, guild snowflake.ID) error { return u.orLater(guild, u.fallBehind(ctx, guild)) }).WhileOff(),
+		framework.On(u.ready).WhileOff(),
 		framework.On(func(ctx context.Context, e gateway.EventGuildDelete) error { // an outage is no removal
 			return u.panels.each(ctx, u.panels.forget, "guild_id = ? AND NOT ?", e.ID, e.Unavailable)
-		}),
+		}).WhileOff(),
 	}
-	for i, route := range routes {
-		routes[i] = route.WhileOff()
+	on := func(handle func(context.Context, event) error, types ...gateway.EventType) {
+		for _, t := range types {
+			routes = append(routes, framework.OnEvent(t, func(ctx context.Context, e event) error { return u.orLater(e.Guild, handle(ctx, e)) }).WhileOff())
+		}
 	}
+	on(func(ctx context.Context, e event) error { return u.reactions.record(ctx, e, added) }, gateway.EventTypeMessageReactionAdd)
+	on(func(ctx context.Context, e event) error { return u.reactions.record(ctx, e, removed) }, gateway.EventTypeMessageReactionRemove)
+	on(func(ctx context.Context, e event) error { // members keep their roles, and catching up seeds anew
+		return u.panels.markDue(ctx, dueCatchUp, "message_id = ? AND style = ?", e.Message, styleReactions)
+	}, gateway.EventTypeMessageReactionRemoveAll, gateway.EventTypeMessageReactionRemoveEmoji)
+	on(func(ctx context.Context, e event) error { // a channel's threads go without an event of their own
+		return u.panels.each(ctx, u.panels.forget, "channel_id = ?0 OR parent_id = ?0", e.ID)
+	}, gateway.EventTypeChannelDelete, gateway.EventTypeThreadDelete)
+	on(func(ctx context.Context, e event) error {
+		return u.panels.each(ctx, u.followRoles, "guild_id = ?", e.Guild)
+	}, gateway.EventTypeGuildRoleUpdate, gateway.EventTypeGuildRoleDelete)
 	return routes
 }
 
@@ -133,13 +137,9 @@ func (u *upkeep) catchUp(ctx context.Context, p *panel) error {
 func (u *upkeep) sweep(ctx context.Context, _ struct{}) error {
 	_, err := u.DB.ExecContext(ctx, "DELETE FROM role_members WHERE stamp <= ? AND attempt = 0", u.now()-int64(historyLife))
 	return errors.Join(err, u.panels.each(ctx, func(ctx context.Context, p *panel) error {
-		bot, err := u.ranks.BotID(ctx)
-		if err != nil {
-			return err
-		}
 		if message, err := u.Rest.GetMessage(p.ChannelID, p.MessageID, rest.WithCtx(framework.Bulk(ctx))); err == nil {
 			p.AuthorID = message.Author.ID
-		} else if deleted(err) && p.AuthorID == bot { // another application's panel is none of this one's business
+		} else if bot, botErr := u.ranks.BotID(ctx); deleted(err) && botErr == nil && p.AuthorID == bot { // another application's panel is none of this one's business
 			return u.panels.forget(ctx, p)
 		}
 		p.NextLook = u.now() + int64(lookEvery)

@@ -2,7 +2,6 @@
 package rolelist
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
-	"github.com/rivo/uniseg"
 
 	"github.com/buttonwood-go/buttonwood/framework"
 )
@@ -29,11 +27,15 @@ type Error struct {
 	Text   string // the part at fault
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("role list: %s: %q", e.Reason, e.Text) }
+func (e *Error) Error() string { return e.Reason + ": " + e.Text }
 
 // Parse reads role mentions, IDs and names. Where several names fit, the longest wins. Its error is an *Error.
 func Parse(text string, roles []discord.Role, emojis []discord.Emoji) ([]Entry, error) {
-	p := parser{roles: roles, emojis: emojis}
+	p := parser{roles: roles, emojis: emojis, named: map[string][]discord.Role{}}
+	for _, role := range roles {
+		key := strings.TrimPrefix(nameKey(role.Name), "@")
+		p.named[key], p.names = append(p.named[key], role), append(p.names, key)
+	}
 	for text = strings.TrimLeftFunc(text, separator); text != ""; text = strings.TrimLeftFunc(text, separator) {
 		length, err := p.step(text)
 		if err != nil {
@@ -51,6 +53,8 @@ func Parse(text string, roles []discord.Role, emojis []discord.Emoji) ([]Entry, 
 
 type parser struct {
 	roles  []discord.Role
+	named  map[string][]discord.Role // by nameKey, without the @ that people may or may not type
+	names  []string                  // its keys
 	emojis []discord.Emoji
 	items  []Entry
 	emoji  Emoji // waiting for its role
@@ -70,7 +74,7 @@ func (p *parser) step(text string) (int, error) {
 		}
 	}
 	first, size := utf8.DecodeRuneInString(text)
-	switch conjunction := max(nameLength(text, "and"), nameLength(text, "&")); {
+	switch word := conjunction.FindString(text); {
 	case len(matches) > 1:
 		return 0, &Error{"ambiguous", text[:length]}
 	case len(matches) == 1 && slices.ContainsFunc(p.items, func(item Entry) bool { return item.Role == matches[0].ID }):
@@ -84,15 +88,19 @@ func (p *parser) step(text string) (int, error) {
 		return 0, &Error{"unknown_emoji", shortcode.FindString(text)}
 	case waiting && strings.ContainsRune("-–—:=→>", first), strings.ContainsRune(`•"“”„«»'‘’`, first):
 		return size, nil
-	case !waiting && len(p.items) > 0 && conjunction > 0:
-		return conjunction, nil
+	case !waiting && len(p.items) > 0 && word != "" && !runsOn(rune(word[0]), text[len(word):]):
+		return len(word), nil
 	case strings.HasPrefix(text, `\n`): // typed where Discord takes no line break
 		return 2, nil
 	}
-	return 0, &Error{"unknown_role", excerpt(text)}
+	return 0, &Error{"unknown_role", strings.TrimSpace(excerpt.FindString(text))}
 }
 
-var mentionOrID = regexp.MustCompile(`^(?:<@&(\d{1,20})>|(\d{1,20})\b)`)
+var (
+	mentionOrID = regexp.MustCompile(`^(?:<@&(\d{1,20})>|(\d{1,20})\b)`)
+	conjunction = regexp.MustCompile(`^(?i:and|&)`)
+	excerpt     = regexp.MustCompile(`^.[^,;|，、；<>\r\n\p{Cf}\p{So}]{0,98}>?`) // up to where the next role would plainly start
+)
 
 // leadingRole returns the roles that the beginning of text could mean, and how long that beginning is.
 func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
@@ -102,18 +110,16 @@ func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
 			return p.roles[i : i+1], len(match[0])
 		}
 	}
-	for _, role := range p.roles {
-		n := nameLength(text, role.Name)
-		if strings.HasPrefix(text, "@") {
-			n = max(n, nameLength(text, "@"+strings.TrimSpace(role.Name)))
-		} else if role.Name == "@everyone" { // people leave out the @ so as not to ping
-			n = nameLength(text, "everyone")
+	for end, possible := 0, true; possible && end < len(text); {
+		last, size := utf8.DecodeRuneInString(text[end:])
+		end = len(text) - len(strings.TrimPrefix(text[end+size:], presentationSelector))
+		if blank(last) || runsOn(last, text[end:]) {
+			continue
 		}
-		if n > length {
-			matches, length = nil, n
-		}
-		if n == length && n > 0 {
-			matches = append(matches, role)
+		key := strings.TrimPrefix(nameKey(text[:end]), "@")
+		possible = !unicode.IsSpace(last) && slices.ContainsFunc(p.names, func(name string) bool { return strings.HasPrefix(name, key) })
+		if named := p.named[key]; possible && key != "" && named != nil {
+			matches, length = named, end
 		}
 	}
 	typed := strings.TrimPrefix(text[:length], "@")
@@ -123,36 +129,15 @@ func (p *parser) leadingRole(text string) (matches []discord.Role, length int) {
 	return matches, length
 }
 
-// nameLength returns how much of text spells name, in any case, spacing and style of quotes, or 0 if it does not or runs on into a word.
-func nameLength(text, name string) int {
-	rest := text
-	var last rune
-	for _, want := range strings.TrimSpace(name) {
-		got, size := utf8.DecodeRuneInString(rest)
-		switch {
-		case want == '\ufe0f', blank(want) && blank(last):
-			continue
-		case blank(want) && blank(got):
-			rest = strings.TrimLeftFunc(rest, blank)
-		case size > 0 && alike(got, want):
-			rest = strings.TrimPrefix(rest[size:], presentationSelector)
-		default:
-			return 0
-		}
-		last = want
-	}
-	next, _ := utf8.DecodeRuneInString(rest)
-	if wordy(last) && wordy(next) && LeadingUnicodeEmoji(rest) == (Emoji{}) {
-		return 0
-	}
-	return len(text) - len(rest)
+// nameKey is equal for a name in any case, spacing and style of quotes.
+func nameKey(name string) string {
+	return framework.Fold(strings.ReplaceAll(name, presentationSelector, ""))
 }
 
-func alike(a, b rune) bool {
-	if a == b || a < utf8.RuneSelf && b < utf8.RuneSelf {
-		return unicode.ToLower(a) == unicode.ToLower(b)
-	}
-	return !unicode.IsSpace(a) && framework.Fold(string(a)) == framework.Fold(string(b))
+// runsOn reports whether rest goes on with a word that has got as far as last.
+func runsOn(last rune, rest string) bool {
+	next, _ := utf8.DecodeRuneInString(rest)
+	return wordy(last) && wordy(next) && LeadingUnicodeEmoji(rest) == (Emoji{})
 }
 
 func wordy(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
@@ -162,82 +147,4 @@ func blank(r rune) bool { return r == '\t' || unicode.Is(unicode.Zs, r) }
 // separator includes the invisible characters that come along with pasted text.
 func separator(r rune) bool {
 	return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune(",;|，、；", r)
-}
-
-// excerpt returns the beginning of text, up to where the next role would plainly start.
-func excerpt(text string) string {
-	for i, r := range text {
-		if i > 0 && (i >= 100 || separator(r) && !blank(r) || r == '<' || text[i-1] == '>' || pictographic(r)) {
-			return strings.TrimSpace(text[:i])
-		}
-	}
-	return text
-}
-
-const (
-	presentationSelector = "\ufe0f"
-	keycap               = "\u20e3"
-	longestEmoji         = 64 // in bytes; the longest standard sequence has 35
-)
-
-// Emoji is a custom emoji, which has an ID, or a Unicode one, which has only a Name. The zero value is none.
-type Emoji discord.ComponentEmoji
-
-// Spelling is a custom emoji's ID, or a Unicode one exactly as it was used.
-func (e Emoji) Spelling() string {
-	if e.ID != 0 {
-		return e.ID.String()
-	}
-	return e.Name
-}
-
-// Key is equal for all spellings of one emoji: a custom one under any name, a Unicode one with or without U+FE0F.
-func (e Emoji) Key() string { return strings.ReplaceAll(e.Spelling(), presentationSelector, "") }
-
-// String returns the emoji as it is written in a message.
-func (e Emoji) String() string {
-	if e.ID == 0 {
-		return e.Name
-	}
-	return discord.Emoji{ID: e.ID, Name: e.Name, Animated: e.Animated}.Mention()
-}
-
-var (
-	customEmoji = regexp.MustCompile(`^<(a?):(\w{1,32}):(\d{1,20})>`)
-	shortcode   = regexp.MustCompile(`^:([\w+-]{1,32}):`)
-)
-
-// leadingEmoji returns the emoji that text begins with and its length, which is 0 if there is none.
-func leadingEmoji(text string, custom []discord.Emoji) (Emoji, int) {
-	if match := customEmoji.FindStringSubmatch(text); match != nil {
-		if id, err := snowflake.Parse(match[3]); err == nil && id != 0 {
-			return Emoji{ID: id, Name: match[2], Animated: match[1] != ""}, len(match[0])
-		}
-	}
-	if match := shortcode.FindStringSubmatch(text); match != nil {
-		for _, emoji := range custom {
-			if strings.EqualFold(emoji.Name, match[1]) {
-				return Emoji{ID: emoji.ID, Name: emoji.Name, Animated: emoji.Animated}, len(match[0])
-			}
-		}
-	}
-	emoji := LeadingUnicodeEmoji(text)
-	return emoji, len(emoji.Name)
-}
-
-// LeadingUnicodeEmoji returns the Unicode emoji that text begins with, whole with its skin tone and joined parts.
-func LeadingUnicodeEmoji(text string) Emoji {
-	cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(text[:min(len(text), longestEmoji)], -1)
-	first, _ := utf8.DecodeRuneInString(cluster)
-	isKeycap := strings.ContainsRune("0123456789#*", first) && strings.HasSuffix(cluster, keycap)
-	if isKeycap || '🇦' <= first && first <= '🇿' || pictographic(first) {
-		return Emoji{Name: cluster}
-	}
-	return Emoji{}
-}
-
-// pictographic reports Unicode's Extended_Pictographic property, which Go's tables lack and uniseg shows only
-// by its effect: such a character joins an emoji across U+200D, yet does not cling to a letter.
-func pictographic(r rune) bool {
-	return r >= utf8.RuneSelf && uniseg.GraphemeClusterCount("😀\u200d"+string(r)) == 1 && uniseg.GraphemeClusterCount("a"+string(r)) == 2
 }

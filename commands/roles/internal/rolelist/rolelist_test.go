@@ -2,7 +2,6 @@ package rolelist_test
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -55,10 +54,14 @@ var examples = map[string]string{
 	"Red and Blue, AND C & Team":  "Red|Blue|C|Team",
 	"Cat and Dog and Red":         "Cat and Dog|Red",
 	`‘Writer’s Room’ "q"`:         "Writer's Room|“Q”",
+	"⭐\ufe0fand Red":              "⭐|Red",
+	"Red and赤":                    "unknown_role: and赤",
+	"Red and1️⃣Blue":              "Red|1️⃣=Blue",
 	"Red Android":                 "unknown_role: Android",
 
 	" , ":                     "empty: ",
 	"Red, Dark Green, Blue":   "unknown_role: Dark Green",
+	"Dark Green 🔵 Blue":       "unknown_role: Dark Green",
 	"Reddish":                 "unknown_role: Reddish",
 	"<@&999> Red":             "unknown_role: <@&999>",
 	"<@101>":                  "unknown_role: <@101>",
@@ -79,8 +82,8 @@ func TestParse(t *testing.T) {
 			read = append(read, strings.TrimPrefix(item.Emoji.String()+"="+item.Name, "="))
 		}
 		got := strings.Join(read, "|")
-		if refusal, ok := errors.AsType[*rolelist.Error](err); ok {
-			got = fmt.Sprintf("%s: %s", refusal.Reason, refusal.Text)
+		if err != nil {
+			got = err.Error()
 		}
 		if got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
@@ -96,7 +99,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, name string) {
 		items, err := rolelist.Parse(text, append(slices.Clone(roles), discord.Role{ID: 1, Name: name}), emojis)
 		if err != nil {
-			if refusal, ok := errors.AsType[*rolelist.Error](err); !ok || refusal.Reason == "unknown_role" && len(refusal.Text) > 104 {
+			if refusal, ok := errors.AsType[*rolelist.Error](err); !ok || refusal.Reason == "unknown_role" && len([]rune(refusal.Text)) > 100 {
 				t.Fatalf("the error is %#v", err)
 			}
 			return
