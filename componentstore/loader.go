@@ -60,23 +60,27 @@ func (l *loader) get(ctx context.Context, id string) loaded {
 
 // read fills in the rows that exist. One that cannot be decoded fails alone.
 func (l *loader) read(ctx context.Context, loads []*load) error {
-	byUUID := make(map[string][]*load, len(loads))
+	byUUID := make(map[string]*load, len(loads))
 	for _, wanted := range loads {
-		wanted.err, byUUID[wanted.uuid] = ErrNotFound, append(byUUID[wanted.uuid], wanted)
+		wanted.err, byUUID[wanted.uuid] = ErrNotFound, wanted
 	}
 	ids := slices.Collect(maps.Keys(byUUID)) // UUIDs, which need no escaping
 	rows, err := l.query.QueryContext(ctx, `["`+strings.Join(ids, `","`)+`"]`)
 	if err != nil {
 		return err
 	}
-	return scanRows(rows, func() error {
+	err = scanRows(rows, func() error {
 		var shownOn sql.NullInt64
 		record, err := scanRecord(func(columns ...any) error { return rows.Scan(append(columns, &shownOn)...) })
-		for _, wanted := range byUUID[record.UUID] {
+		if wanted := byUUID[record.UUID]; wanted != nil {
 			wanted.loaded = loaded{record, uint64(shownOn.Int64), failed("read a component ID", err)}
 		}
 		return nil
 	})
+	for _, wanted := range loads { // several may want one row
+		wanted.loaded = byUUID[wanted.uuid].loaded
+	}
+	return err
 }
 
 func (l *loader) close() error { return l.query.Close() }
