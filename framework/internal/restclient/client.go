@@ -10,13 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
@@ -81,7 +79,7 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("the API's address must be a URL such as %s", defaultURL)
 	}
 	config.Log = cmp.Or(config.Log, slog.Default())
-	transport := newTransport()
+	transport := newTransport(base.Scheme == "https")
 	c := &Client{
 		config:        config,
 		base:          base,
@@ -97,24 +95,6 @@ func New(config Config) (*Client, error) {
 	c.limiter.OnBan = c.logBan
 	c.rest = typedEdits{rest.New(c, rest.WithDefaultAllowedMentions(*noMentions))}
 	return c, nil
-}
-
-func newTransport() *http.Transport {
-	return &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 10 * time.Second,
-		ForceAttemptHTTP2:   true,
-		// One dead HTTP/2 connection would otherwise take every request with it.
-		HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 5 * time.Second},
-		// With fewer idle connections than workers, bursts keep redialling.
-		MaxIdleConnsPerHost: 1024,
-		// Without HTTP/2, as behind some proxies, deferring a full queue would open a socket for each interaction.
-		MaxConnsPerHost: 2048,
-		IdleConnTimeout: time.Minute,
-		// Replies are small: unpacking them costs more than it saves.
-		DisableCompression: true,
-	}
 }
 
 func newHeader(contentType string) http.Header {
