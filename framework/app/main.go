@@ -41,7 +41,7 @@ const (
 // Settings come from the environment, .env, bot.toml and locales/ in the working directory.
 //
 // It replaces disgo's JSON codec with a faster one, which affects every use of disgo in the process,
-// and while the bot runs, [log/slog.Default] is the bot's logger.
+// and while the bot runs, [log/slog.Default] is the bot's logger. Unless GOGC is set, a busy bot collects garbage less often.
 func Main(plugins ...framework.Plugin) {
 	codec.Install()
 	status, err := execute(newProgram(plugins), os.Args[1:])

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/buttonwood-go/buttonwood/framework/internal/host"
+	"github.com/buttonwood-go/buttonwood/framework/internal/ops/collector"
 	"github.com/buttonwood-go/buttonwood/framework/internal/ops/doctor"
 )
 
@@ -28,6 +29,7 @@ func (runCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	slog.SetDefault(config.Log)
+	collector.Pace()
 	bot, err := host.Start(ctx, config)
 	if err != nil {
 		if ctx.Err() != nil {
