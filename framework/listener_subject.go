@@ -15,30 +15,32 @@ type subject struct {
 }
 
 func subjectOf(event gateway.EventType, data []byte, bot snowflake.ID) subject {
+	// This runs for every message, and the codec reads a quoted number faster than a snowflake.ID.
 	type user struct {
-		ID snowflake.ID `json:"id"`
+		ID uint64 `json:"id,string"`
 	}
 	var e struct {
-		ID        snowflake.ID `json:"id"`
-		GuildID   snowflake.ID `json:"guild_id"`
-		ChannelID snowflake.ID `json:"channel_id"`
-		UserID    snowflake.ID `json:"user_id"`
-		User      user         `json:"user"`
-		Author    user         `json:"author"`
+		ID        uint64 `json:"id,string"`
+		GuildID   uint64 `json:"guild_id,string"`
+		ChannelID uint64 `json:"channel_id,string"`
+		UserID    uint64 `json:"user_id,string"`
+		User      user   `json:"user"`
+		Author    user   `json:"author"`
 	}
 	_ = codec.Unmarshal(data, &e) // an event of another shape keeps its order with all the others like it
+	id, guild := snowflake.ID(e.ID), snowflake.ID(e.GuildID)
 	switch event {
 	case gateway.EventTypeGuildCreate, gateway.EventTypeGuildUpdate, gateway.EventTypeGuildDelete:
-		return subject{guild: e.ID}
+		return subject{guild: id}
 	case gateway.EventTypeChannelCreate, gateway.EventTypeChannelUpdate, gateway.EventTypeChannelDelete,
 		gateway.EventTypeThreadCreate, gateway.EventTypeThreadUpdate, gateway.EventTypeThreadDelete:
-		return subject{guild: e.GuildID, channel: e.ID}
+		return subject{guild: guild, channel: id}
 	case gateway.EventTypeVoiceServerUpdate: // an audio library needs it after the bot's own voice state
-		return subject{guild: e.GuildID, user: bot}
+		return subject{guild: guild, user: bot}
 	case gateway.EventTypeReady:
 		return subject{}
 	default:
-		return subject{guild: e.GuildID, channel: e.ChannelID, user: cmp.Or(e.UserID, e.User.ID), author: e.Author.ID}
+		return subject{guild: guild, channel: snowflake.ID(e.ChannelID), user: snowflake.ID(cmp.Or(e.UserID, e.User.ID)), author: snowflake.ID(e.Author.ID)}
 	}
 }
 

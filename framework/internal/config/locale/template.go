@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"text/template"
 	"text/template/parse"
 )
@@ -12,6 +13,9 @@ var parseErrorPrefix = regexp.MustCompile(`^template: :\d+: `)
 
 // templateArguments parses a message and returns the names of the arguments that it reads.
 func templateArguments(text string) (map[string]bool, error) {
+	if !strings.Contains(text, "{{") {
+		return map[string]bool{}, nil
+	}
 	parsed, err := template.New("").Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s; a placeholder looks like {{.Name}}", parseErrorPrefix.ReplaceAllString(err.Error(), ""))
