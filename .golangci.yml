@@ -111,9 +111,7 @@ linters:
             - { pkg: github.com/buttonwood-go/buttonwood/internal, desc: bots and plugins use only what any other module can }
             - { pkg: github.com/buttonwood-go/buttonwood/framework/internal, desc: bots and plugins use only what any other module can }
         jobs:
-          list-mode: lax
           files: ["${base-path}/framework/jobs/**", "!$test"]
-          allow: [github.com/buttonwood-go/buttonwood/internal/wait] # helpers over a public library, with no way into the bot
           deny:
             - { pkg: github.com/buttonwood-go/buttonwood/internal, desc: any other module can do all that jobs does }
             - { pkg: github.com/buttonwood-go/buttonwood/framework/internal, desc: any other module can do all that jobs does }

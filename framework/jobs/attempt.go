@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/cenkalti/backoff/v7"
 	"github.com/riverqueue/river"
-
-	"github.com/buttonwood-go/buttonwood/internal/wait"
 )
 
 const (
@@ -38,7 +38,7 @@ func (a *attempts) Work(ctx context.Context, job *river.Job[envelope]) error {
 		}
 		defer a.running.Unlock()
 	}
-	err := wait.Contain(func() error { return a.run(ctx, job.Args.Body) })
+	err := a.contained(ctx, job.Args.Body)
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err() // the bot is stopping; River keeps the job, and does not count the attempt
 	}
@@ -66,8 +66,20 @@ func (a *attempts) putOff(job *river.Job[envelope]) error {
 }
 
 func (a *attempts) NextRetry(job *river.Job[envelope]) time.Time {
-	pauses := wait.Backoff{First: firstRetry, Longest: longestRetry, Exact: true}
-	return a.runner.queue.clock.Now().Add(pauses.After(job.Attempt))
+	pauses := backoff.ExponentialBackOff{InitialInterval: firstRetry, MaxInterval: longestRetry, Multiplier: 2}
+	for range job.Attempt - 1 {
+		pauses.NextBackOff()
+	}
+	return a.runner.queue.clock.Now().Add(pauses.NextBackOff())
+}
+
+func (a *attempts) contained(ctx context.Context, body string) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
+	return a.run(ctx, body)
 }
 
 // report sends the error where a failed task's goes: to the log, the metrics and bottest.

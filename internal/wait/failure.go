@@ -35,16 +35,7 @@ func (b *Backoff) Next() time.Duration {
 	return b.steps.NextBackOff()
 }
 
-// After returns the pause after so many failures in a row, for a caller that stores their number.
-func (b *Backoff) After(failures int) (pause time.Duration) {
-	b.Reset()
-	for range failures {
-		pause = b.Next()
-	}
-	return pause
-}
-
-// AfterFailingFor is After for a caller that stores when the failures began, and so the sum of the pauses.
+// AfterFailingFor is Next for a caller that stores only when the failures began, and so the sum of the pauses.
 func (b *Backoff) AfterFailingFor(sum time.Duration) time.Duration {
 	grown := b.First + time.Duration(float64(max(sum, 0))*(cmp.Or(b.Growth, 2)-1))
 	return (&Backoff{First: min(grown, b.Longest), Longest: b.Longest, Exact: b.Exact}).Next()

@@ -34,7 +34,7 @@ func TestStoredFailuresGiveTheSamePauses(t *testing.T) {
 	var failing time.Duration
 	for i, seconds := range []int{16, 20, 25, 30, 30} {
 		want := time.Duration(seconds) * time.Second
-		if byCount, byTime := pauses.After(i+1), pauses.AfterFailingFor(failing); byCount != want || byTime != want {
+		if byCount, byTime := pauses.Next(), pauses.AfterFailingFor(failing); byCount != want || byTime != want {
 			t.Errorf("pause %d is %v by count and %v by time, want %v", i+1, byCount, byTime, want)
 		}
 		failing += want
