@@ -52,8 +52,10 @@ func (b *bench) listenerTable() table {
 	for _, peer := range peers {
 		contenders = append(contenders, peer.with("FEATURES=listener"))
 	}
-	return b.comparison(table{name: "listener", title: "100 messages that a listener reads, and a click, to a remote Discord", metrics: loadMetrics},
+	t := b.comparison(table{name: "listener", title: "100 messages that a listener reads, and a click, to a remote Discord", metrics: loadMetrics},
 		scene{discord: remote}, b.plan(), listen, contenders...)
+	t.add(b.stage(scene{bot: listening.with("FEATURES=deaf"), discord: remote, play: b.plan().of(clicksAmid(chatPerClick))}), "Buttonwood, no listener")
+	return t
 }
 
 // listen fails unless the bot has read every message.

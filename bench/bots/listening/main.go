@@ -1,5 +1,5 @@
-// Command listening is a Buttonwood bot with the features that [peer.Has] describes, and two more:
-// "slim" is the listener with a struct of its own, and "roles" is the plugin of that name.
+// Command listening is a Buttonwood bot with the features that [peer.Has] describes, and three more:
+// "slim" is the listener with a struct of its own, "deaf" gets messages and has no listener, and "roles" is the plugin of that name.
 package main
 
 import (
@@ -24,7 +24,7 @@ func main() {
 	if peer.Has("cache") {
 		own.Commands = []any{func(s *state.State) *tally { return &tally{state: s} }}
 	}
-	if peer.Has("listener") || peer.Has("slim") {
+	if peer.Has("listener") || peer.Has("slim") || peer.Has("deaf") {
 		own.Intents = gateway.IntentGuildMessages | gateway.IntentMessageContent
 	}
 	plugins := []framework.Plugin{ping.Plugin, spoiler.Plugin, own}
