@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http"
 	"strings"
 
@@ -47,9 +46,9 @@ func (b *Bot) connect(context.Context) error {
 }
 
 func (b *Bot) serve(ctx context.Context, setting, addr string, handler http.Handler) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	listener, err := listen(ctx, setting, addr)
 	if err != nil {
-		return fmt.Errorf("cannot listen where %s says, so free that address or choose another: %w", setting, err)
+		return err
 	}
 	server := endpoint.Server(handler)
 	server.ErrorLog = slog.NewLogLogger(b.config.Log.Handler(), slog.LevelWarn)
