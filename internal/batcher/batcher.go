@@ -16,7 +16,7 @@ type Queue[T any] struct {
 	Run func(ctx context.Context, items []*T) error
 	// Most bounds the items of a run, and AtOnce the runs at one moment. Neither may be zero.
 	Most, AtOnce int
-	// Timeout includes the wait for a turn, so that no backlog builds up while the database is away.
+	// Timeout counts from the call for a run's newest item, so that no backlog builds up while the database is away.
 	Timeout time.Duration
 
 	mu      sync.Mutex
@@ -53,14 +53,14 @@ func (q *Queue[T]) join(item *T) *group[T] {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.waiting) == 0 || len(q.waiting[len(q.waiting)-1].items) == q.Most {
-		q.waiting = append(q.waiting, &group[T]{deadline: time.Now().Add(q.Timeout), done: make(chan struct{})})
+		q.waiting = append(q.waiting, &group[T]{done: make(chan struct{})})
 		if q.running < q.AtOnce {
 			q.running++
 			go q.drain()
 		}
 	}
 	g := q.waiting[len(q.waiting)-1]
-	g.items = append(g.items, item)
+	g.items, g.deadline = append(g.items, item), time.Now().Add(q.Timeout)
 	return g
 }
 

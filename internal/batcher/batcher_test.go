@@ -92,3 +92,14 @@ func TestTheTimeoutIncludesTheWaitForATurn(t *testing.T) {
 		s.wantRuns(t, "[[1]]")
 	})
 }
+
+func TestALateCallerGetsTheWholeTimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSlow(1500 * time.Millisecond)
+		s.add(t.Context(), t, 1, nil)
+		s.add(t.Context(), t, 2, nil)
+		time.Sleep(900 * time.Millisecond)
+		s.add(t.Context(), t, 3, nil)
+		s.wantRuns(t, "[[1] [2 3]]")
+	})
+}
