@@ -3,6 +3,7 @@ package roles_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/disgoorg/disgo/discord"
 
@@ -58,6 +59,20 @@ func TestAReactionLeftFromAnEarlierEditMeansNothingForTheNextRole(t *testing.T) 
 	s.edit(panel, bottest.Options{"roles": "🍎 Red, 🔴 Blue"}).WantContains("updated")
 	s.ann.Unreact(panel, "🔴")
 	s.wantColours(s.ann, "Red Blue")
+}
+
+func TestARemovalThatStillWaitsTakesNothingFromTheNextRole(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, bottest.Config{})
+	panel := s.post("reactions", "any")
+	s.ann.React(panel, "🔴")
+	s.act(s.Discord.GrantRole(s.GuildID, s.ann.ID, s.green.ID))
+	down := s.Inject(emulator.Fault{Route: emulator.RouteRemoveMemberRole, Status: 503})
+	s.ann.Unreact(panel, "🔴")
+	s.edit(panel, bottest.Options{"roles": "🟢 Red, 🔴 Green, Blue"}).WantContains("updated")
+	down.Remove()
+	s.Skip(time.Hour)
+	s.wantColours(s.ann, "Red Green")
 }
 
 func TestAStrayReactionThatCannotBeClearedAsksForNothing(t *testing.T) {

@@ -108,19 +108,22 @@ func (po *poster) assignEmoji(ctx context.Context, old, p *panel) (cleared []str
 	for _, r := range message.Reactions {
 		emoji := emojiOf(r)
 		was, is := old.roleFor(emoji), p.roleFor(emoji)
-		if is == 0 || was == is || r.Me && r.Count == 1 {
+		if is == 0 || was == is {
 			continue
 		}
-		refusal := po.Rest.RemoveAllReactionsForEmoji(p.ChannelID, p.MessageID, inURL(emoji), rest.WithCtx(ctx))
+		var refusal error
+		if !r.Me || r.Count > 1 {
+			if refusal = po.Rest.RemoveAllReactionsForEmoji(p.ChannelID, p.MessageID, inURL(emoji), rest.WithCtx(ctx)); refusal == nil {
+				cleared = append(cleared, emoji.String())
+			}
+		}
 		if forbidden(refusal) && was != 0 {
 			return nil, refuse("setup.cannot_reassign", framework.Args{"Emoji": emoji.String(), "Channel": discord.ChannelMention(p.ChannelID)})
 		} else if refusal != nil && !forbidden(refusal) {
 			return nil, refusal
 		}
 		_, err := po.DB.ExecContext(ctx, "DELETE FROM role_reactions WHERE panel_id = ? AND emoji = ?", p.ID, emoji.Spelling())
-		if refusal == nil {
-			cleared = append(cleared, emoji.String())
-		} else if err == nil { // they stay, and so are written down as asking for nothing
+		if refusal != nil && err == nil { // they stay, and so are written down as asking for nothing
 			err = po.panels.recordReactors(ctx, p, r, withdrawn)
 		}
 		if err != nil {
