@@ -112,7 +112,10 @@ func (m *mutes) enforce(ctx context.Context, job mute) error {
 		} else if err != nil {
 			return err
 		}
-		_, err = m.db.NewDelete().Model(&job).Where(row).Exec(ctx)
-		return errors.Join(err, framework.IgnoreGone(m.rest.RemoveMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason("The mute is over"))))
+		err = framework.IgnoreGone(m.rest.RemoveMemberRole(job.GuildID, job.UserID, job.RoleID, rest.WithCtx(ctx), rest.WithReason("The mute is over")))
+		if err == nil { // or the row stays, for restore to try again
+			_, err = m.db.NewDelete().Model(&job).Where(row).Exec(ctx)
+		}
+		return err
 	})
 }

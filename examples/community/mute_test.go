@@ -86,3 +86,17 @@ func TestAMuteThatFailsIsNotClaimed(t *testing.T) {
 	mod.Slash("mute", order).WantContains("<@&"+role.ID.String()+">", "my highest role")
 	mod.Slash("history", options{"user": ann}).WantText("There is nothing to show.")
 }
+
+func TestAMuteThatCouldNotBeLiftedIsTriedAgainAtTheNextStart(t *testing.T) {
+	b := start(t)
+	mod, ann, role := b.User("mod", moderating), b.User("ann"), b.Role("Muted")
+	b.Set("mute", options{"role": role})
+	mod.Slash("mute", options{"member": ann, "for": "1h", "reason": "noise"})
+	refusing := b.Inject(emulator.Fault{Route: emulator.RouteRemoveMemberRole, Status: 403, Code: 50013})
+	b.Skip(time.Hour)
+	refusing.Remove()
+	b.WantError("50013")
+	b.Stop()
+	b.Start()
+	want(t, "muted", ann.HasRole(role), false)
+}
