@@ -9,12 +9,15 @@ import (
 
 	"github.com/buttonwood-go/buttonwood/framework"
 	"github.com/buttonwood-go/buttonwood/framework/bottest"
+	"github.com/buttonwood-go/buttonwood/framework/ranks"
+	"github.com/buttonwood-go/buttonwood/framework/state"
 )
 
 func TestIgnoreGoneKeepsOtherErrors(t *testing.T) {
 	t.Parallel()
 	var api rest.Rest
-	b := bottest.Config{Options: fx.Populate(&api)}.New(t, pluginOf())
+	var guilds *state.State
+	b := bottest.Config{Options: fx.Populate(&api, &guilds)}.New(t, pluginOf())
 	ann, channel := b.User("ann"), snowflake.ID(b.ChannelID)
 	post := ann.Post("hello")
 	equal(t, "a refusal is ignored", framework.IgnoreGone(api.DeleteMessage(channel, snowflake.ID(post.ID()))) == nil, false)
@@ -24,7 +27,8 @@ func TestIgnoreGoneKeepsOtherErrors(t *testing.T) {
 	ann.Leave()
 	_, message := api.GetMessage(channel, id)
 	_, member := api.GetMember(snowflake.ID(b.GuildID), snowflake.ID(ann.ID))
-	for _, err := range []error{message, member, api.DeleteChannel(1)} {
+	role := ranks.From(guilds).HandOut(t.Context(), snowflake.ID(b.GuildID), snowflake.ID(b.Owner().ID), 1)
+	for _, err := range []error{message, member, role, api.DeleteChannel(1)} {
 		if err == nil || framework.IgnoreGone(err) != nil {
 			t.Errorf("%v was not ignored", err)
 		}

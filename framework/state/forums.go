@@ -57,16 +57,21 @@ func (s *State) Posts(ctx context.Context, guild, forum snowflake.ID) ([]Post, e
 func (s *State) TagsWith(ctx context.Context, post snowflake.ID, tag string, inPlaceOf ...string) ([]snowflake.ID, error) {
 	channel, err := s.Channel(ctx, post)
 	thread, isThread := channel.(discord.GuildThread)
+	notAPost := fmt.Errorf("channel %s is no forum post", post)
 	if !isThread {
-		return nil, cmp.Or(err, fmt.Errorf("channel %s is no forum post", post))
+		return nil, cmp.Or(err, notAPost)
 	}
 	parent, err := s.mirror().Channel(ctx, *thread.ParentID())
 	if err != nil {
 		return nil, err
 	}
 	forum, err := guilds.As[struct {
+		Type discord.ChannelType  `json:"type"`
 		Tags []discord.ChannelTag `json:"available_tags"`
 	}](parent)
+	if forum.Type != discord.ChannelTypeGuildForum && forum.Type != discord.ChannelTypeGuildMedia {
+		return nil, cmp.Or(err, notAPost)
+	}
 	tags, added := append([]snowflake.ID{}, thread.AppliedTags...), []snowflake.ID{} // nil would be sent as null
 	for _, available := range forum.Tags {
 		named := func(name string) bool { return plain.Fold(name) == plain.Fold(available.Name) }
@@ -78,5 +83,5 @@ func (s *State) TagsWith(ctx context.Context, post snowflake.ID, tag string, inP
 		}
 	}
 	tags = append(tags, added...)
-	return tags[:min(len(tags), mostTags)], err
+	return tags[:min(len(tags), mostTags)], nil
 }

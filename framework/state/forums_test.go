@@ -55,6 +55,8 @@ func TestTagsWith(t *testing.T) {
 		}
 		equal(t, fmt.Sprint(c), fmt.Sprint(names), c.wantNames)
 	}
-	_, err := s.state.TagsWith(t.Context(), snowflake.ID(s.ChannelID), "a")
-	equal(t, "the error", fmt.Sprint(err), fmt.Sprintf("channel %s is no forum post", s.ChannelID))
+	for _, channel := range []emulator.ID{s.ChannelID, s.Owner().StartThread(s.Owner().Post("?"), "Thread").ID} {
+		_, err := s.state.TagsWith(t.Context(), snowflake.ID(channel), "a")
+		equal(t, "the error", fmt.Sprint(err), fmt.Sprintf("channel %s is no forum post", channel))
+	}
 }
