@@ -17,7 +17,7 @@ const (
 	smallestHeap = 4 << 20
 )
 
-// Pace gives the process headroom whenever it is busy, from now on, unless GOGC is set.
+// Pace gives the process headroom whenever it is busy, from now on, unless GOGC is set or the program sets it.
 func Pace() {
 	if os.Getenv("GOGC") == "" {
 		collection{ended: time.Now(), percent: 100}.awaitNext()
@@ -32,6 +32,9 @@ type collection struct {
 
 func (last collection) awaitNext() {
 	runtime.AddCleanup(new(*byte), func(last collection) {
+		if sum("/gc/gogc:percent") != uint64(last.percent) {
+			return
+		}
 		next := collection{ended: time.Now(), allocated: sum("/gc/heap/allocs:bytes"), percent: 100}
 		if float64(next.allocated-last.allocated) > headroom*next.ended.Sub(last.ended).Seconds() {
 			scanned := sum("/gc/heap/live:bytes", "/gc/scan/stack:bytes", "/gc/scan/globals:bytes") // what GOGC is a percentage of

@@ -2,6 +2,7 @@ package collector_test
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ var garbage []byte
 
 func TestOnlyABusyProcessGetsHeadroom(t *testing.T) {
 	t.Setenv("GOGC", "")
+	debug.SetGCPercent(100)
 	collector.Pace()
 	until(t, "a busy process got no headroom", func(percent uint64) bool {
 		garbage = make([]byte, 1<<20)
@@ -21,6 +23,13 @@ func TestOnlyABusyProcessGetsHeadroom(t *testing.T) {
 	until(t, "a quiet process kept its headroom", func(percent uint64) bool {
 		runtime.GC()
 		return percent == 100
+	})
+
+	defer debug.SetGCPercent(debug.SetGCPercent(50))
+	megabytes := 0
+	until(t, "the program's own setting was replaced", func(percent uint64) bool {
+		garbage, megabytes = make([]byte, 1<<20), megabytes+1
+		return percent == 50 && megabytes > 200
 	})
 }
 

@@ -55,7 +55,6 @@ func (c *conn) send() {
 		c.taken.Broadcast()
 		c.mu.Unlock()
 		_, err := c.Conn.Write(c.spare)
-		runtime.Gosched()
 		c.mu.Lock()
 		c.err = err
 	}
