@@ -42,16 +42,16 @@ func offlineBot(tb testing.TB, routes ...Route) intake {
 	return built.Intake.(intake)
 }
 
-// chatBot has 100 text commands, a prefix, and 1,000 open questions.
-func chatBot(tb testing.TB) intake {
+// chatBot has so many text commands, a prefix, and ten open questions for each.
+func chatBot(tb testing.TB, commands int) intake {
 	var routes []Route
-	for i := range 100 {
+	for i := range commands {
 		routes = append(routes, Slash(fmt.Sprint("command", i), "x", func(context.Context, *SlashEvent, chatOptions) error { return nil }).Text())
 	}
 	bot := offlineBot(tb, routes...)
 	bot.system.table.Load().prefix = func(snowflake.ID) string { return "!" }
 	bot.system.chat.questions.open = map[addressee]openQuestion{}
-	for user := range int64(1000) {
+	for user := range int64(10 * commands) {
 		bot.system.chat.questions.open[addressee{1100000000000000002, user}] = openQuestion{id: "q", deadline: math.MaxInt64}
 	}
 	return bot
@@ -68,7 +68,7 @@ func messageSaying(content string) []byte {
 
 func TestOtherMessagesStartNothing(t *testing.T) {
 	t.Parallel()
-	bot := chatBot(t)
+	bot := chatBot(t, 100)
 	for _, content := range []string{"hello", "!unknown", "<@123> hello"} {
 		bot.Dispatch(shards.ID{Count: 1}, gateway.EventTypeMessageCreate, messageSaying(content))
 	}
@@ -88,9 +88,17 @@ func TestOnlyTextCommandsAndQuestionsAskForMessages(t *testing.T) {
 	}
 }
 
+func smallAndLarge(b *testing.B, measure func(*testing.B, intake)) {
+	for _, commands := range []int{5, 100} {
+		b.Run(fmt.Sprint(commands, " commands"), func(b *testing.B) { measure(b, chatBot(b, commands)) })
+	}
+}
+
 // BenchmarkOtherMessage times all that a message costs which is no command and no answer.
-func BenchmarkOtherMessage(b *testing.B) {
-	bot, data := chatBot(b), messageSaying("Has anyone here tried the new release yet?")
+func BenchmarkOtherMessage(b *testing.B) { smallAndLarge(b, passOver) }
+
+func passOver(b *testing.B, bot intake) {
+	data := messageSaying("Has anyone here tried the new release yet?")
 	b.ReportAllocs()
 	for b.Loop() {
 		bot.Dispatch(shards.ID{Count: 1}, gateway.EventTypeMessageCreate, data)
@@ -98,8 +106,10 @@ func BenchmarkOtherMessage(b *testing.B) {
 }
 
 // BenchmarkTextCommand times the way from a message's JSON to its decoded options. Permissions and the answer are left out.
-func BenchmarkTextCommand(b *testing.B) {
-	routes, data := chatBot(b).system.table.Load(), messageSaying("!command99 3 “Two words” and all the rest")
+func BenchmarkTextCommand(b *testing.B) { smallAndLarge(b, parseCommand) }
+
+func parseCommand(b *testing.B, bot intake) {
+	routes, data := bot.system.table.Load(), messageSaying("!command4 3 “Two words” and all the rest")
 	b.ReportAllocs()
 	for b.Loop() {
 		var m wire.Glance

@@ -216,9 +216,15 @@ func TestListingAndMentioningMakeNoRequest(t *testing.T) {
 // BenchmarkHelp has 100 commands, half of them with checks. "list" is the part that grows with them,
 // and "answer" the whole round trip, the emulator's share included.
 func BenchmarkHelp(b *testing.B) {
+	for _, count := range []int{5, 100} {
+		b.Run(fmt.Sprint(count, " commands"), func(b *testing.B) { benchmarkHelp(b, count) })
+	}
+}
+
+func benchmarkHelp(b *testing.B, count int) {
 	var system *framework.CommandSystem
 	var interaction *framework.Interaction
-	commands := numbered(99)
+	commands := numbered(count - 1)
 	for i := 0; i < len(commands); i += 2 {
 		commands[i] = commands[i].Require(discord.PermissionBanMembers)
 	}
@@ -230,7 +236,7 @@ func BenchmarkHelp(b *testing.B) {
 	mod := bottest.Config{Options: fx.Populate(&system)}.New(b, demo(commands...), plugin).User("mod", discord.PermissionBanMembers)
 	b.Run("answer", func(b *testing.B) {
 		for b.Loop() {
-			if !strings.Contains(mod.Slash("help").Text(), "c09") {
+			if !strings.Contains(mod.Slash("help").Text(), "c03") {
 				b.Fatal("the page is short")
 			}
 		}
@@ -239,7 +245,7 @@ func BenchmarkHelp(b *testing.B) {
 	b.Run("list", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			if all, err := system.CommandsFor(b.Context(), interaction); err != nil || len(all) != 100 {
+			if all, err := system.CommandsFor(b.Context(), interaction); err != nil || len(all) != count {
 				b.Fatal(len(all), err)
 			}
 		}

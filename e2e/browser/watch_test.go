@@ -22,7 +22,7 @@ type project struct {
 }
 
 // watchProject is not for parallel tests: its builds would starve the bots of others, which have 3 s to answer.
-func watchProject(tb testing.TB) (project, instance) {
+func watchProject(tb testing.TB, changes ...func(project)) (project, instance) {
 	tb.Helper()
 	if runtime.GOOS == "windows" {
 		tb.Skip("it stops the playground with a signal")
@@ -33,6 +33,9 @@ func watchProject(tb testing.TB) (project, instance) {
 	p.check(os.CopyFS(p.dir, os.DirFS("testdata/watched")))
 	p.write("go.sum", p.read("../go.sum"))
 	p.write("go.mod", strings.NewReplacer("github.com/buttonwood-go/buttonwood/e2e", "example.com/watched", "=> ..", fmt.Sprintf("=> %q", root)).Replace(p.read("../go.mod")))
+	for _, change := range changes {
+		change(p)
+	}
 	executable := filepath.Join(tb.TempDir(), "watched")
 	build := exec.CommandContext(tb.Context(), "go", "build", "-ldflags=-s -w", "-o", executable, ".")
 	build.Dir = p.dir
