@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -136,6 +137,8 @@ func (p plan) measure(ctx context.Context, bots processes, w work) (figures, err
 		var l latencies
 		l, err = g.pace(ctx, p.rate, lasting(p.duration))
 		f[p50AtRate], f[p99AtRate] = l.percentile(50), l.percentile(99)
+		paced, usageErr := bots.usage()
+		f[cpuAtRate], err = 1000*milliseconds(paced.cpu-after.cpu)/float64(len(l)), cmp.Or(err, usageErr)
 	}
 	return f, err
 }

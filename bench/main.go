@@ -60,7 +60,7 @@ func parseOptions(args []string, log io.Writer) (o options, err error) {
 	flags.IntVar(&o.rounds, "rounds", 3, "measurements of each row; the median is shown")
 	flags.DurationVar(&o.duration, "duration", 2*time.Second, "the length of each phase of a measurement")
 	flags.IntVar(&o.inFlight, "in-flight", 64, "interactions that are open at once at top load; 8 times as many if Discord is remote")
-	flags.Float64Var(&o.rate, "rate", 1000, "arrivals a second when latencies are compared")
+	flags.Float64Var(&o.rate, "rate", 1000, "arrivals a second in the paced phase, which measures latency")
 	flags.IntVar(&o.guilds, "guilds", 25_000, "guilds of the large bot")
 	flags.StringVar(&o.baseline, "baseline", "", "the absolute `path` of another build of the sample bot, to measure beside this one")
 	flags.StringVar(&o.postgres, "postgres", "", "a PostgreSQL `URL` under which schemas may be made and dropped (default $TEST_DATABASE_URL)")

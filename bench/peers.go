@@ -13,14 +13,14 @@ var (
 	peers  = []contender{discordJS, discordgo, disgo, fastDisgo}
 
 	loadMetrics    = []metric{cpuEach, perSecond, peakMemory}
-	latencyMetrics = []metric{cpuEach, perSecond, p50AtRate, p99AtRate, peakMemory}
+	latencyMetrics = []metric{cpuEach, perSecond, cpuAtRate, p50AtRate, p99AtRate, peakMemory}
 )
 
 // comparison is a table in which each contender does the same work. Buttonwood is on its default database.
 func (b *bench) comparison(t table, s scene, p plan, act func(plan) play, contenders ...contender) table {
 	t.headings = []string{"Bot"}
 	if slices.Contains(t.metrics, p99AtRate) {
-		p.rate, t.title = b.rate, fmt.Sprintf("%s (latencies at %s a second)", t.title, number(b.rate))
+		p.rate, t.title = b.rate, fmt.Sprintf("%s (paced at %s a second)", t.title, number(b.rate))
 	}
 	for _, c := range contenders {
 		p := p
@@ -43,7 +43,7 @@ func (b *bench) remotePlan() plan {
 }
 
 func (b *bench) chatTable() table {
-	return b.comparison(table{name: "chat", title: "A click amid chat, to a remote Discord", metrics: loadMetrics},
+	return b.comparison(table{name: "chat", title: "A click amid chat, to a remote Discord", metrics: latencyMetrics},
 		scene{discord: remote}, b.remotePlan(), doing(clicksAmid(chatPerClick)), slices.Concat(b.samples(), peers)...)
 }
 
@@ -89,9 +89,12 @@ const cachedGuilds = 2000
 
 func (b *bench) cacheTable() table {
 	t := table{name: "cache", title: "Loading " + number(cachedGuilds) + " guilds", headings: []string{"Bot"}, metrics: []metric{cpuEach, addedMemory}}
-	for _, c := range append([]contender{listening}, peers...) {
-		// Memory is what is compared, so no peer trades it away.
-		t.add(b.stage(scene{bot: c.with("FEATURES=cache", "GOGC=100"), discord: loopback.Config{Guilds: 1, Remote: true}, play: loadGuilds}), c.name)
+	contenders := []contender{listening}
+	for _, peer := range peers {
+		contenders = append(contenders, peer.with("GOGC=100")) // memory is what is compared, so no peer trades it away
+	}
+	for _, c := range contenders {
+		t.add(b.stage(scene{bot: c.with("FEATURES=cache"), discord: loopback.Config{Guilds: 1, Remote: true}, play: loadGuilds}), c.name)
 	}
 	return t
 }

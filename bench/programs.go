@@ -27,7 +27,7 @@ type contender struct {
 	env    []string
 }
 
-// peerGC trades memory for CPU, as someone tuning a bot would. Buttonwood runs on Go's default.
+// peerGC trades memory for CPU, as someone tuning a bot would. Buttonwood runs on its defaults.
 const peerGC = "GOGC=400"
 
 var (

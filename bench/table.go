@@ -15,6 +15,7 @@ type metric string
 const (
 	cpuEach     metric = "CPU, µs"
 	perSecond   metric = "Per second"
+	cpuAtRate   metric = "Paced CPU, µs"
 	p50AtRate   metric = "p50, ms"
 	p99AtRate   metric = "p99, ms"
 	bytesEach   metric = "Gateway bytes"
