@@ -85,7 +85,7 @@ func TestAKillAtAnyStepOfADeployDoublesNothing(t *testing.T) {
 					p.Stop()
 					p = w.launch()
 				} else {
-					w.ann.run("slow", "3s")
+					p.WaitLog("msg=ran id=" + w.ann.run("slow", "3s").ID.String()) // or the stop may leave it to the next process
 					p.Signal(syscall.SIGTERM)
 				}
 				p.WaitLog(step.after)
