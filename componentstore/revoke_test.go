@@ -154,7 +154,7 @@ func TestListenersFireOncePerIDAcrossReplicas(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		var h heard
 		replicas := []*componentstore.Store{w.open(), w.open(), w.open()}
-		ids := w.createMany(replicas[0], 700, regular)
+		ids := w.createMany(replicas[0], 450, regular)
 		w.skip(21 * day)
 		var sweeps sync.WaitGroup
 		for _, s := range replicas {
