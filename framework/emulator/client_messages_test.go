@@ -92,11 +92,19 @@ func TestAShortInputHoldsNoLineBreak(t *testing.T) {
 }
 
 func TestWaitReturnsOnlyOnceTheBotHasItsAnswer(t *testing.T) {
+	for name, body := range map[string]string{
+		"modal":  `{"type":9,"data":{"custom_id":"m","title":"T","components":[{"type":10,"content":"x"}]}}`,
+		"button": `{"type":4,"data":` + withComponents(row(button("a"))) + `}`,
+	} {
+		t.Run(name, func(t *testing.T) { wantHandOver(t, body) })
+	}
+}
+
+func wantHandOver(t *testing.T, body string) {
 	f := start(t)
 	i, api := f.ping(), must(url.Parse(f.URL()))
 	conn := must(new(net.Dialer).DialContext(f.ctx, "tcp", api.Host))
 	defer conn.Close()
-	const body = `{"type":9,"data":{"custom_id":"m","title":"T","components":[{"type":10,"content":"x"}]}}`
 	must(fmt.Fprintf(conn, "POST %s/interactions/%s/%s/callback HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
 		api.Path, i.ID, token(i), len(body), body))
 	f.ok(i.Wait(f.ctx))

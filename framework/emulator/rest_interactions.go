@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -86,14 +87,14 @@ func (i *Interaction) acknowledge(c *call) error {
 	if c.request == nil || c.log.Injected { // no answer follows, or it may be held up
 		close(i.done)
 	} else {
-		c.acknowledged, c.handOver = i, outcome.Modal != nil && len(i.d.attached()) == 0
+		c.acknowledged, c.handOver = i, bytes.Contains(body.Data, []byte(`"custom_id"`)) && len(i.d.attached()) == 0
 	}
 	return nil
 }
 
 // send writes the answer to a call. An interaction is done only once the answer to its callback is out, because
-// some libraries start to listen for a modal's submission when they have read that. The one sign that they have
-// is their closing the connection, so for a modal they are asked to.
+// some libraries start to listen for a click or a submission when they have read that. The one sign that they have
+// is their closing the connection, so for an answer with a custom ID they are asked to.
 func (c *call) send(w http.ResponseWriter, status int) {
 	if c.handOver {
 		c.header.Set("Connection", "close")
