@@ -18,7 +18,6 @@ type keyState struct {
 	// restsUntil is zero unless the last run failed.
 	restsUntil time.Time
 	rests      wait.Backoff
-	failures   wait.Outage
 }
 
 // The methods up to run need the worker's lock.
@@ -66,7 +65,7 @@ func (w *Worker[K]) finish(key K, state *keyState, err error) (news bool) {
 	w.finished++
 	wait.Wake(w.nudged)
 	if err != nil {
-		news = state.failures.Begins(err) && err.Error() != w.lastFailure
+		news = state.restsUntil.IsZero() && err.Error() != w.lastFailure
 		state.restsUntil, w.lastFailure = w.now().Add(state.rests.Next()), err.Error()
 		w.setAlarm(state.restsUntil)
 		return news

@@ -53,13 +53,10 @@ type Outage struct{ ongoing atomic.Bool }
 // Note takes the outcome of each attempt, and warns if err begins a run. A nil err ends the run.
 // An error after ctx has ended is taken for a shutdown, and ignored.
 func (o *Outage) Note(ctx context.Context, log *slog.Logger, message string, err error, args ...any) {
-	if ctx.Err() == nil && o.Begins(err) {
+	if ctx.Err() == nil && !o.ongoing.Swap(err != nil) && err != nil {
 		log.WarnContext(ctx, message, append([]any{"error", err}, args...)...)
 	}
 }
-
-// Begins is Note for a caller that reports the failure itself.
-func (o *Outage) Begins(err error) bool { return !o.ongoing.Swap(err != nil) && err != nil }
 
 // End ends the run of failures, as a success does.
 func (o *Outage) End() { o.ongoing.Store(false) }
