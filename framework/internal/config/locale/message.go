@@ -52,15 +52,17 @@ func parseFile(origin Entry, text []byte) ([]*message, error) {
 		case strings.TrimSpace(item.Text) == "": // not translated yet
 		default:
 			lines[key] = item.Line
-			arguments, err := templateArguments(item.Text)
-			if err != nil {
-				errs = append(errs, item.Errorf("%s: %w", key, err))
-			}
 			origin.Line, origin.Key = item.Line, key
-			messages = append(messages, &message{
+			m := &message{
 				Entry: origin, forms: map[string]string{"other": item.Text},
-				arguments: arguments, fixed: !strings.Contains(item.Text, "{{"),
-			})
+				arguments: map[string]bool{}, fixed: !strings.Contains(item.Text, "{{"),
+			}
+			if !m.fixed {
+				if m.arguments, err = templateArguments(item.Text); err != nil {
+					errs = append(errs, item.Errorf("%s: %w", key, err))
+				}
+			}
+			messages = append(messages, m)
 		}
 	}
 	messages, err = withPlurals(messages)

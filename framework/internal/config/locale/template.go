@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 	"text/template"
 	"text/template/parse"
 )
@@ -13,9 +12,6 @@ var parseErrorPrefix = regexp.MustCompile(`^template: :\d+: `)
 
 // templateArguments parses a message and returns the names of the arguments that it reads.
 func templateArguments(text string) (map[string]bool, error) {
-	if !strings.Contains(text, "{{") {
-		return map[string]bool{}, nil
-	}
 	parsed, err := template.New("").Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s; a placeholder looks like {{.Name}}", parseErrorPrefix.ReplaceAllString(err.Error(), ""))
