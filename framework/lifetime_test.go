@@ -199,8 +199,13 @@ func TestIDsGoWithTheParentOfTheirThread(t *testing.T) {
 func TestDeadlinesUseOnlyTokensThatWork(t *testing.T) {
 	inEachDeployment(t, func(t *testing.T, config bottest.Config) {
 		p := newPinboard(t, config, framework.Within(time.Hour))
-		public, clicked, forgotten := p.ann.Slash("public"), p.ann.Slash("private"), p.ann.Slash("private")
-		p.Skip(50 * time.Minute)
+		// A skip can pass over a deadline that falls while it is at another, so these are a minute apart.
+		public := p.ann.Slash("public")
+		p.Skip(time.Minute)
+		clicked := p.ann.Slash("private")
+		p.Skip(time.Minute)
+		forgotten := p.ann.Slash("private")
+		p.Skip(48 * time.Minute)
 		p.ann.Click(clicked, "Nod")
 		p.ann.Click(clicked, "Tap") // its token reaches only its own reply
 		p.Skip(time.Hour)
